@@ -1,0 +1,1 @@
+"""The scanners. Nothing here knows of MCP, argv, terminals or settings."""

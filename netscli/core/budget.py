@@ -1,0 +1,45 @@
+"""One cap on the probes in flight, shared fairly among everything that is scanning."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+MAX_IN_FLIGHT = 1024
+
+
+class Budget:
+    def __init__(self, capacity: int) -> None:
+        self.capacity = max(1, min(capacity, MAX_IN_FLIGHT))
+        self._lock = threading.Lock()
+        self._held: dict[Share, int] = {}
+
+    @contextmanager
+    def share(self, wanted: int) -> Iterator["Share"]:
+        share = Share(self, wanted)
+        with self._lock:
+            self._held[share] = 0
+        try:
+            yield share
+        finally:
+            with self._lock:
+                del self._held[share]
+
+    def reserve(self, share: "Share", in_flight: int) -> int:
+        with self._lock:
+            others = sum(self._held.values()) - self._held[share]
+            fair = max(1, self.capacity // len(self._held))
+            allowed = max(in_flight, min(share.wanted, fair, self.capacity - others))
+            self._held[share] = allowed
+            return allowed - in_flight
+
+
+class Share:
+    """One scanner's claim. It shrinks as others arrive, so a large scan starves nobody."""
+
+    def __init__(self, budget: Budget, wanted: int) -> None:
+        self._budget = budget
+        self.wanted = wanted
+
+    def room(self, in_flight: int) -> int:
+        """How many more probes may start, given how many this scanner still has out."""
+        return self._budget.reserve(self, in_flight)

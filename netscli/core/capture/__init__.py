@@ -1,0 +1,1 @@
+"""Packet capture: reading an interface, writing a file, decoding what is shown."""

@@ -1,0 +1,36 @@
+"""Failures that a user can act on. Each message names the value, the limit and the next step."""
+
+
+class NetscliError(Exception):
+    """Base of every failure that netscli reports on purpose."""
+
+
+class InvalidInput(NetscliError):
+    """A value that cannot be understood, or could mean two things."""
+
+
+class Refused(NetscliError):
+    """The policy or a limit forbids the request. Nothing was sent."""
+
+
+class LookupFailed(NetscliError):
+    """A name has no answer."""
+
+
+class CouldNotTest(NetscliError):
+    """This machine could not do the work, so nothing is known about the target."""
+
+
+def user_message(error: Exception) -> str:
+    """What to tell the caller. The text of an unexpected error might hold anything, so not that."""
+    if isinstance(error, NetscliError):
+        return str(error)
+    if isinstance(error, OSError):
+        from netscli.core.system.privileges import explain
+
+        return f"Could not test: {explain(error)}."
+    place = error.__traceback__
+    while place and place.tb_next:
+        place = place.tb_next
+    where = f" in {place.tb_frame.f_globals['__name__']}, line {place.tb_lineno}" if place else ""
+    return f"netscli failed with {type(error).__name__}{where}. This is a bug; please report it."

@@ -1,0 +1,1 @@
+"""What the evidence means: pure functions and data tables."""

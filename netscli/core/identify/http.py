@@ -1,0 +1,46 @@
+"""The start of an HTTP response."""
+
+import html
+import re
+
+from netscli.core.models import Header, Http
+from netscli.core.text import capped, remote_text
+
+MAX_HEADERS = 32
+_BLANK_LINE = re.compile(rb"\r?\n\r?\n")
+_TITLE = re.compile(rb"<title(?:\s[^<>]{0,200})?>([^<]{0,2000})</title", re.I)
+_LENGTH = re.compile(rb"^content-length:[ \t]*([0-9]{1,12})", re.I | re.M)
+
+
+def is_whole(reply: bytes) -> bool:
+    """Whether reading more could add to what `parse_response` finds."""
+    if not b"HTTP/".startswith(reply[:5]):
+        return True
+    head, *body = _BLANK_LINE.split(reply, maxsplit=1)
+    if not body:
+        return False
+    length = _LENGTH.search(head)
+    ended = len(body[0]) >= int(length[1]) if length else reply.endswith(b"\r\n0\r\n\r\n")
+    return ended or bool(_TITLE.search(body[0]))
+
+
+def parse_response(reply: bytes, protocol: bytes = b"HTTP/") -> Http | None:
+    if not reply.startswith(protocol):
+        return None
+    head, *body = _BLANK_LINE.split(reply, maxsplit=1)
+    status_line, *lines = head.splitlines()
+    fields = [line.split(b":", 1) for line in lines if b":" in line]
+    # Server goes first only when the cap would lose it.
+    if len(fields) > MAX_HEADERS:
+        fields.sort(key=lambda field: field[0].lower() != b"server")
+    title = _TITLE.search(body[0]) if body else None
+    words = html.unescape(title[1].decode(errors="replace")).split() if title else []
+    return Http(
+        status_line=remote_text(status_line),
+        title=capped(" ".join(words)) or None,
+        headers=[Header(*map(remote_text, field)) for field in fields[:MAX_HEADERS]],
+    )
+
+
+def header(response: Http, name: str) -> str | None:
+    return next((each.value for each in response.headers if each.name.lower() == name), None)

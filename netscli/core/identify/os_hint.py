@@ -1,0 +1,76 @@
+"""A hint at the operating system, with the evidence for it. No evidence, no hint."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from netscli.core.identify import http
+from netscli.core.models import OsHint, Port
+
+WINDOWS, LINUX, APPLE, FREEBSD = "Windows", "Linux", "macOS or iOS", "FreeBSD"
+UNIX_LIKE, NETWORK_DEVICE = "Unix-like", "Network device"
+
+# What a host says of itself outweighs its ports, which outweigh its card and its TTL.
+STATED, PORTS, MAKER, TTL = 4, 3, 2, 1
+
+_STATEMENTS = (
+    (LINUX, r"Ubuntu|Raspbian|Debian|CentOS|Red Hat|Fedora|Rocky|AlmaLinux|SUSE|Alpine|OpenWrt"),
+    (FREEBSD, r"FreeBSD"),
+    (WINDOWS, r"(?:for_)?Windows|Microsoft-IIS|Microsoft-HTTPAPI|Win32|Win64"),
+    (NETWORK_DEVICE, r"Cisco|RouterOS|ROSSSH|MikroTik|JUNOS|Comware|FortiOS"),
+    (APPLE, r"Darwin|AirTunes|macOS"),
+    (LINUX, r"Linux"),
+    (UNIX_LIKE, r"OpenBSD|NetBSD|SunOS|Unix"),
+)
+_MAKERS = (
+    (APPLE, r"Apple\b"),
+    (LINUX, r"Raspberry Pi|Synology|QNAP"),
+    (NETWORK_DEVICE, r"Cisco|Juniper|Arista|Ubiquiti|Routerboard|Fortinet|Aruba"),
+)
+
+
+class Clue(Struct, frozen=True):
+    weight: int
+    family: str
+    evidence: str
+    detail: str | None = None
+
+
+def hint(ttl: int | None, vendor: str | None, open_ports: Sequence[Port]) -> OsHint | None:
+    clues = sorted(_clues(ttl, vendor, open_ports), key=lambda clue: -clue.weight)
+    if not clues:
+        return None
+    best = clues[0]
+    agreeing = {best.family} | ({UNIX_LIKE} if best.family in (LINUX, APPLE, FREEBSD) else set())
+    evidence = [
+        clue.evidence if clue.family in agreeing else f"{clue.evidence} (suggests {clue.family})"
+        for clue in clues
+    ]
+    return OsHint(family=best.family, detail=best.detail, evidence=evidence[:8])
+
+
+def _clues(ttl: int | None, vendor: str | None, open_ports: Sequence[Port]) -> Iterator[Clue]:
+    for port in open_ports:
+        said = (port.http and http.header(port.http, "server")) or port.banner or ""
+        for family, words in _STATEMENTS:
+            if match := re.search(rf"(?<![a-z])(?:{words})(?![a-z])", said, re.I):
+                named_system = family in (LINUX, NETWORK_DEVICE) and match[0].lower() != "linux"
+                detail = match[0] if named_system else None
+                yield Clue(STATED, family, f"port {port.port} says {said}", detail)
+                break
+    numbers = {port.port for port in open_ports}
+    if 135 in numbers and numbers & {139, 445, 3389}:
+        yield Clue(PORTS, WINDOWS, "RPC is open beside file sharing or Remote Desktop")
+    if 62078 in numbers:
+        yield Clue(PORTS, APPLE, "port 62078, Apple's device sync, is open")
+    for family, makers in _MAKERS:
+        if vendor and re.match(makers, vendor, re.I):
+            yield Clue(MAKER, family, f"the network card is from {vendor}")
+    if ttl:
+        start, family = next(
+            each
+            for each in ((64, UNIX_LIKE), (128, WINDOWS), (255, NETWORK_DEVICE))
+            if ttl <= each[0]
+        )
+        yield Clue(TTL, family, f"its TTL of {ttl} fits a system that starts at {start}")

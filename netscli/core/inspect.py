@@ -1,0 +1,65 @@
+"""Everything about one host: ping, ports, name, MAC and a hint at its OS."""
+
+from netscli.core.errors import CouldNotTest
+from netscli.core.identify import os_hint, vendors
+from netscli.core.models import Inspection, Outcome, Ping
+from netscli.core.names import NameFinder
+from netscli.core.ping import ping_series
+from netscli.core.policy import Target
+from netscli.core.ports import PortList
+from netscli.core.run import Run
+from netscli.core.scan import (
+    choose_ports,
+    explain_total_silence,
+    require_something_tested,
+    survey_ports,
+)
+from netscli.core.search import partition
+from netscli.core.system import backend, interfaces
+from netscli.core.threads import Task
+
+PING_TRIES = 3
+
+
+def inspect(
+    host: str, run: Run, *, ports: PortList | None = None, include_closed: bool | None = None
+) -> Outcome[Inspection]:
+    target = run.policy.host(host, run)
+    chosen = choose_ports([target], ports, run)
+    own, segments, _ = partition([target], interfaces.adapters())
+    with NameFinder(run.policy.links([each.adapter for each in segments]), run) as names:
+        pinging = Task(lambda: _first_answer(target, run))
+        survey = survey_ports([target], chosen, run)
+        names.ask([target.label])
+        ping = pinging.result()
+        require_something_tested(survey)
+        macs = {entry.label: entry.mac for entry in backend.current.neighbours() if entry.mac}
+        mac = own[0].mac if own else macs.get(target.label)
+        vendor = vendors.vendor_of(mac)
+        names.wait(patient=True)
+    if not ping.alive:
+        explain_total_silence(survey.lanes, run)
+    open_ports = survey.open_rows(survey.lanes[0])
+    inspection = Inspection(
+        host=host,
+        ip=target.label,
+        ping=ping,
+        ports=survey.rows(survey.lanes[0], include_closed),
+        open_ports=open_ports,
+        hostname=names.name_of(target.label)[0],
+        mac=mac,
+        vendor=vendor,
+        os_hint=os_hint.hint(ping.ttl, vendor, open_ports),
+    )
+    return run.finish(inspection, **survey.counts())
+
+
+def _first_answer(target: Target, run: Run) -> Ping:
+    result = Ping(ip=target.label, rtt_ms=None, alive=False, seq=0, error="not tested")
+    try:
+        for result in ping_series(target, PING_TRIES, run):
+            if result.alive:
+                break
+    except CouldNotTest as error:
+        run.left_out(str(error))
+    return result

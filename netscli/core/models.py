@@ -1,0 +1,230 @@
+"""The rows that every front end returns. Fields are only ever added.
+
+A field with a default is left out of the JSON while it has that value.
+"""
+
+from collections.abc import Sequence
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct, field
+
+T = TypeVar("T")
+
+PortStatus = Literal["open", "closed", "filtered", "open|filtered", "error"]
+PingMethod = Literal["icmpv4", "icmpv6", "tcp-connect"]
+NameSource = Literal["reverse", "mdns"]
+RECORD_TYPES = ("A", "AAAA", "CNAME", "MX", "NS", "TXT", "SRV", "PTR", "SOA", "CAA")
+JobStatus = Literal["running", "completed", "failed"]
+
+
+def milliseconds(seconds: float | None) -> float | None:
+    return None if seconds is None else round(seconds * 1000, 3)
+
+
+class Outcome(Struct, Generic[T]):
+    """The envelope around every result."""
+
+    value: T
+    warnings: list[str]  # What may make the value wrong or incomplete, with the fix.
+    notes: list[str]  # What was covered, and how.
+    counts: dict[str, int]
+    partial: bool
+
+
+class Row(Struct, omit_defaults=True):
+    pass
+
+
+class Host(Row, kw_only=True):
+    ip: str
+    hostname: str | None
+    mac: str | None
+    vendor: str | None
+    rtt_ms: float | None
+    found_by: Literal["probe", "neighbor"]
+    hostname_source: NameSource | None
+    confirmed: bool
+    evidence: list[str]
+    shares_mac: bool = False
+    is_self: bool = False
+
+
+class Header(Row):
+    name: str
+    value: str
+
+
+class Http(Row, kw_only=True):
+    status_line: str
+    title: str | None = None
+    headers: list[Header] = []
+
+
+class Tls(Row, kw_only=True):
+    protocol: str | None = None
+    cipher_suite: str | None = None
+    alpn: str | None = None
+    subject: str | None = None
+    names: list[str] = []
+    issuer: str | None = None
+    not_after: str | None = None
+    days_left: int | None = None
+    expired: bool | None = None
+    self_signed: bool | None = None
+    error: str | None = None
+
+
+class Port(Row, kw_only=True):
+    port: int
+    protocol: Literal["tcp", "udp"]
+    open: bool
+    status: PortStatus
+    service: str | None
+    product: str | None = None
+    version: str | None = None
+    latency_ms: float | None = None
+    banner: str | None = None
+    http: Http | None = None
+    tls: Tls | None = None
+    error: str | None = None
+    ip: str
+    reason: str
+
+
+class SweptHost(Row):
+    host: Host
+    open_ports: list[Port]
+
+
+class Ping(Row, kw_only=True):
+    ip: str
+    rtt_ms: float | None
+    ttl: int | None = None
+    alive: bool
+    seq: int
+    error: str | None = None
+    method: PingMethod | None = None
+
+
+class PingSummary(Row, kw_only=True):
+    host: str
+    ip: str
+    sent: int
+    received: int
+    loss_pct: float
+    rtt_ms_min: float | None
+    rtt_ms_max: float | None
+    rtt_ms_avg: float | None
+    jitter_ms: float | None
+    method: PingMethod
+
+
+class OsHint(Row, kw_only=True):
+    family: str
+    detail: str | None = None
+    evidence: list[str]
+
+
+class Inspection(Row, kw_only=True):
+    host: str
+    ip: str
+    ping: Ping
+    ports: list[Port]
+    open_ports: list[Port]
+    hostname: str | None
+    mac: str | None = None
+    vendor: str | None = None
+    os_hint: OsHint | None = None
+
+
+class DnsRecord(Row, kw_only=True):
+    record_type: str
+    value: str
+    name: str
+    ttl_seconds: int | None = None
+    resolver_source: Literal["system", "server"]
+    server: str | None = None
+
+
+class ArpEntry(Row, kw_only=True):
+    ip: str
+    mac: str
+    interface: str
+    vendor: str | None
+    state: str | None = None
+
+
+class Interface(Row, kw_only=True):
+    name: str
+    mac: str | None
+    ips: list[str]
+    is_up: bool
+    is_loopback: bool
+    mtu: int | None
+    speed_mbps: int | None
+    rx_bytes: int | None
+    tx_bytes: int | None
+    rx_errors: int | None
+    tx_errors: int | None
+    rx_dropped: int | None
+    tx_dropped: int | None
+
+
+class MdnsService(Row, kw_only=True):
+    full_name: str
+    hostname: str
+    service_type: str
+    addresses: list[str]
+    port: int
+    properties: dict[str, str]
+
+
+class Packet(Row, kw_only=True):
+    index: int
+    timestamp: str
+    source: str
+    destination: str
+    protocol: str
+    length: int
+    captured_length: int
+    info: str
+    source_port: int | None = None
+    destination_port: int | None = None
+    icmp_type: int | None = None
+    icmp_code: int | None = None
+    tcp_flags: str | None = None
+    arp_operation: str | None = None
+    ethernet_source: str | None = None
+    ethernet_destination: str | None = None
+    hex_preview: str | None = None
+
+
+class Duration(Row):
+    secs: int
+    nanos: int
+
+
+CaptureEnd = Literal["duration", "max_packets", "size_cap", "stopped", "error"]
+
+
+class Capture(Row, kw_only=True):
+    packets_captured: int
+    duration: Duration
+    file_path: str
+    packets: Sequence[Packet]
+    packets_truncated: bool
+    packets_dropped: int | None
+    file_bytes: int
+    ended_by: CaptureEnd
+
+
+class CaptureJob(Row, kw_only=True):
+    job_id: str = field(name="jobId")
+    status: JobStatus
+    running: bool
+    elapsed_ms: int = field(name="elapsedMs")
+    result_available: bool = field(name="resultAvailable")
+    output_file: str = field(name="outputFile")
+    packets_captured: int = field(name="packetsCaptured")
+    error: str | None = None
+    result: Capture | None = None

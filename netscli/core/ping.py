@@ -1,0 +1,156 @@
+"""Ping: ICMP where the kernel allows it, and otherwise TCP handshakes, labelled as such."""
+
+import itertools
+import time
+from collections.abc import Iterator, Sequence
+
+from netscli.core.errors import CouldNotTest
+from netscli.core.models import Outcome, Ping, PingMethod, PingSummary, milliseconds
+from netscli.core.policy import Target
+from netscli.core.probes import batch, tcp
+from netscli.core.probes.icmp import EchoSocket
+from netscli.core.probes.lane import Lane, Patience
+from netscli.core.probes.rounds import DEFAULT_TIMEOUT_S
+from netscli.core.run import TICK_S, Run
+from netscli.core.system import backend, poller, privileges
+from netscli.core.text import some_of
+
+MAX_COUNT = 256
+INTERVAL_S = 0.1
+
+
+def ping(host: str, run: Run, *, count: int = 1) -> Outcome[PingSummary]:
+    target = run.policy.host(host, run)
+    count = run.clamp("count", count, 1, MAX_COUNT)
+    pings: list[Ping] = []
+    for result in ping_series(target, count, run):
+        pings.append(result)
+        run.progress(len(pings) / count, f"{len(pings)} of {count} pings")
+    if not pings:
+        raise CouldNotTest(f"{run.why_stopped} before the first ping was settled.")
+    if len(pings) < count and run.stopped:
+        run.cut_short(f"only {len(pings)} of {count} pings were settled.")
+    if errors := sorted({each.error for each in pings if each.error and each.error != "timeout"}):
+        run.warn(f"The network reported {some_of(errors)}.")
+    if not any(each.alive for each in pings):
+        _consult_neighbours(target, run)
+    return run.finish(summarise(host, pings))
+
+
+def summarise(host: str, pings: Sequence[Ping]) -> PingSummary:
+    """Jitter is the mean difference between consecutive round trips."""
+    in_order = sorted(pings, key=lambda each: each.seq)
+    times = [each.rtt_ms for each in in_order if each.rtt_ms is not None]
+    changes = [abs(later - earlier) for earlier, later in itertools.pairwise(times)]
+    return PingSummary(
+        host=host,
+        ip=pings[0].ip,
+        sent=len(pings),
+        received=len(times),
+        loss_pct=round(100 * (1 - len(times) / len(pings)), 2),
+        rtt_ms_min=min(times, default=None),
+        rtt_ms_max=max(times, default=None),
+        rtt_ms_avg=round(sum(times) / len(times), 3) if times else None,
+        jitter_ms=round(sum(changes) / len(changes), 3) if changes else None,
+        method=pings[0].method or "icmpv4",
+    )
+
+
+def ping_series(
+    target: Target, count: int, run: Run, interval_s: float = INTERVAL_S
+) -> Iterator[Ping]:
+    """Each ping as it is settled. One that is still waiting when the run stops is left out."""
+    try:
+        echo = EchoSocket(target.family)
+    except OSError:
+        run.warn(
+            f"ICMP is not allowed here, so TCP handshakes with ports {some_of(tcp.LIVENESS_PORTS)} "
+            f"stood in for ping. {privileges.ping_fix()}"
+        )
+        yield from _by_tcp(target, count, run, interval_s)
+    else:
+        with echo.sock:
+            yield from _by_icmp(echo, target, count, run, interval_s)
+
+
+def _by_icmp(
+    echo: EchoSocket, target: Target, count: int, run: Run, interval_s: float
+) -> Iterator[Ping]:
+    method: PingMethod = "icmpv6" if target.is_ipv6 else "icmpv4"
+    timeout_s = run.timeout_s or DEFAULT_TIMEOUT_S
+    deadlines: dict[int, float] = {}
+    sent, next_send_at = 0, 0.0
+    while (sent < count or deadlines) and not run.stopped:
+        now = time.monotonic()
+        if sent < count and now >= next_send_at:
+            try:
+                echo.send(target)
+            except OSError as error:
+                _could_not_send(target, privileges.explain(error), sent, run)
+                count = sent
+                continue
+            deadlines[sent] = now + timeout_s
+            sent, next_send_at = sent + 1, now + interval_s
+        wake_at = min([now + TICK_S, *deadlines.values(), *([next_send_at] * (sent < count))])
+        poller.wait([echo.sock], poller.READ, wake_at - now)
+        for reply in echo.receive():
+            if reply.number is not None and reply.at <= deadlines.get(reply.number, 0):
+                del deadlines[reply.number]
+                yield Ping(
+                    ip=target.label,
+                    rtt_ms=milliseconds(reply.rtt_s),
+                    ttl=reply.ttl,
+                    alive=not reply.error,
+                    seq=reply.number + 1,
+                    error=reply.error,
+                    method=method,
+                )
+        for number in [number for number, deadline in deadlines.items() if deadline <= now]:
+            del deadlines[number]
+            yield _lost(target, number + 1, method, "timeout")
+
+
+def _by_tcp(target: Target, count: int, run: Run, interval_s: float) -> Iterator[Ping]:
+    timeout_s = run.timeout_s or DEFAULT_TIMEOUT_S
+    patience = Patience(timeout_s, timeout_s, max_rounds=1, first_answer_is_enough=True)
+    ports: Sequence[int] = tcp.LIVENESS_PORTS
+    for sequence in range(1, count + 1):
+        started_at = time.monotonic()
+        lane = Lane(target, ports, patience)
+        batch.drive(tcp.ConnectWire(), [lane], run)
+        if heard := lane.first_heard():
+            port, answer = heard
+            ports = [port]  # Later pings measure the same thing.
+            rtt_ms = milliseconds(answer.rtt_s or time.monotonic() - started_at)
+            yield Ping(
+                ip=target.label, rtt_ms=rtt_ms, alive=True, seq=sequence, method="tcp-connect"
+            )
+        elif cause := lane.local_failure(len(ports)):
+            _could_not_send(target, cause, sequence - 1, run)
+            return
+        elif lane.finished:
+            reason = next((answer.reason for answer in lane.answers.values()), "timeout")
+            yield _lost(target, sequence, "tcp-connect", reason)
+        if sequence < count:
+            run.sleep(started_at + interval_s - time.monotonic())
+        if run.stopped:
+            return
+
+
+def _lost(target: Target, sequence: int, method: PingMethod, error: str) -> Ping:
+    return Ping(ip=target.label, rtt_ms=None, alive=False, seq=sequence, error=error, method=method)
+
+
+def _could_not_send(target: Target, cause: str, already_sent: int, run: Run) -> None:
+    if not already_sent:
+        raise CouldNotTest(f"Could not ping {target.label}: {cause}.")
+    run.left_out(f"Could not go on pinging {target.label}: {cause}.")
+
+
+def _consult_neighbours(target: Target, run: Run) -> None:
+    for entry in backend.current.neighbours():
+        if entry.label == target.label and entry.state == "reachable":
+            run.warn(
+                f"{target.label} answered on the link lately, as {entry.mac}: "
+                "it is probably up and ignores ping."
+            )

@@ -1,0 +1,243 @@
+"""The one gate between what a caller typed and anything that sends a packet.
+
+A probe accepts only a `Target` or a `Link`, and only this module makes them. A name is resolved
+once, and the address that was checked is the address that is probed. Work is counted before it is
+expanded.
+"""
+
+import socket
+from collections.abc import Sequence
+from ipaddress import IPv4Address, ip_address
+
+from msgspec import Struct
+
+from netscli.core.errors import InvalidInput, LookupFailed, Refused
+from netscli.core.ports import HIGHEST_PORT, PortList, parse_ports
+from netscli.core.rules import TargetList, subtract, why_not_local
+from netscli.core.run import Run
+from netscli.core.system import interfaces, resolver
+from netscli.core.system.interfaces import Adapter
+from netscli.core.targets import Address, HostSpec, Span, parse_host, parse_target
+from netscli.core.text import counted, quoted
+
+MAX_ADDRESSES = 65_536
+DEFAULT_MAX_PORTS = 4_096
+MAX_HOSTS_TIMES_PORTS = 2**22
+
+SocketAddress = tuple[str, int] | tuple[str, int, int, int]
+
+
+class Target(Struct, frozen=True):
+    """An address that may be probed."""
+
+    ip: str
+    name: str | None = None  # As asked for: what TLS and HTTP are told.
+    port: int | None = None  # Typed along with the host, as in a URL.
+    zone: str | None = None
+    scope_id: int = 0
+
+    @property
+    def is_ipv6(self) -> bool:
+        return ":" in self.ip
+
+    @property
+    def family(self) -> socket.AddressFamily:
+        return socket.AF_INET6 if self.is_ipv6 else socket.AF_INET
+
+    @property
+    def label(self) -> str:
+        return f"{self.ip}%{self.zone}" if self.zone else self.ip
+
+    def socket_address(self, port: int) -> SocketAddress:
+        return (self.ip, port, 0, self.scope_id) if self.is_ipv6 else (self.ip, port)
+
+
+class Link(Struct, frozen=True):
+    """An interface on which link-scoped multicast may be sent."""
+
+    adapter: Adapter
+
+
+class TargetSet(Struct, frozen=True):
+    hosts: list[Target]
+    label: str
+
+
+class Policy(Struct, frozen=True):
+    local_only: bool = False
+    allow: TargetList = TargetList()
+    deny: TargetList = TargetList()
+    max_ports: int = DEFAULT_MAX_PORTS
+
+    def host(self, text: str, run: Run) -> Target:
+        return self._approve_host(parse_host(text), self._denied(run), run)
+
+    def targets(self, texts: Sequence[str], run: Run) -> TargetSet:
+        """Every address that the texts name; with none, this machine's own subnet."""
+        specs = [parse_target(text) for text in texts or [_default_subnet(run)]]
+        label = ", ".join(map(_label, specs))
+        size = sum(spec.size if isinstance(spec, Span) else 1 for spec in specs)
+        if size > MAX_ADDRESSES:
+            raise Refused(
+                f"{label} has {size:,} addresses; the limit is {MAX_ADDRESSES:,}. "
+                "Nothing was sent. Scan one /16 at a time."
+            )
+        denied = self._denied(run)
+        hosts: dict[str, Target] = {}
+        for spec in specs:
+            if isinstance(spec, Span):
+                approved = self._approve_span(spec, denied, run)
+            else:
+                approved = [self._approve_host(spec, denied, run)]
+            for target in approved:
+                hosts.setdefault(target.label, target)
+        return TargetSet(list(hosts.values()), label)
+
+    def ports(self, asked: PortList | None, default: Sequence[int], hosts: int = 1) -> list[int]:
+        ports = parse_ports(asked or ()) or sorted(default)
+        if len(ports) > self.max_ports:
+            raise Refused(
+                f"{len(ports):,} ports were asked for; the limit is {self.max_ports:,} a host. "
+                "Nothing was sent. Scan them in parts, or have the operator raise "
+                f"NETSCLI_MAX_PORTS (up to {HIGHEST_PORT})."
+            )
+        if hosts * len(ports) > MAX_HOSTS_TIMES_PORTS:
+            raise Refused(
+                f"{hosts:,} addresses with {len(ports):,} ports each make "
+                f"{hosts * len(ports):,} probes; the limit is {MAX_HOSTS_TIMES_PORTS:,}. "
+                "Nothing was sent. Use fewer ports or a smaller range."
+            )
+        return ports
+
+    def links(self, adapters: Sequence[Adapter]) -> list[Link]:
+        """The adapters that can multicast, less any whose IPv4 subnets are all denied."""
+
+        def denied(adapter: Adapter) -> bool:
+            subnets = [_subnet_span(str(address.network)) for address in adapter.ipv4]
+            return bool(subnets) and not any(subtract(net, self.deny.spans) for net in subnets)
+
+        return [Link(each) for each in adapters if each.can_multicast and not denied(each)]
+
+    def resolvers(self, configured: Sequence[object]) -> list[Target]:
+        """The system's DNS servers. The operator chose them, so they are not checked."""
+        parts = [str(server).partition("%") for server in configured]
+        return [
+            Target(ip, zone=zone or None, scope_id=interfaces.named(zone).index if zone else 0)
+            for ip, _, zone in parts
+        ]
+
+    def _approve_host(self, spec: HostSpec, denied: Sequence[Span], run: Run) -> Target:
+        if self.deny.has_name(spec.name):
+            raise _denial(str(spec.name))
+        address, zone = spec.address, spec.zone
+        if address is None:
+            address, zone = resolver.resolve(str(spec.name), run)[0]
+        label = f"{spec.name} ({address})" if spec.name else str(address)
+        if any(address in span for span in denied):
+            raise _denial(label)
+        if not self.allow.has_name(spec.name):
+            self._require_local(Span(address, address, label))
+        _require_unicast(address, label)
+        if spec.reading:
+            run.warn(spec.reading)
+        return Target(str(address), spec.name, spec.port, *_scope(address, zone, run))
+
+    def _approve_span(self, span: Span, denied: Sequence[Span], run: Run) -> list[Target]:
+        self._require_local(span)
+        if span.reading:
+            run.warn(span.reading)
+        if span.is_subnet and span.first.version == 4 and span.size > 2:
+            span = Span(span.first + 1, span.last - 1, span.label)  # No network or broadcast.
+        _require_unicast(span.first, span.label)
+        _require_unicast(span.last, span.label)
+        parts = subtract(span, denied)
+        if not parts:
+            raise _denial(span.label)
+        if skipped := span.size - sum(map(len, parts)):
+            run.warn(
+                f"Skipped {counted(skipped, 'address')} of {span.label}, "
+                "listed in NETSCLI_MCP_DENY_TARGETS."
+            )
+        zone, scope_id = _scope(span.first, span.zone, run)
+        as_address = type(span.first)
+        return [
+            Target(str(as_address(number)), None, None, zone, scope_id)
+            for part in parts
+            for number in part
+        ]
+
+    def _require_local(self, span: Span) -> None:
+        if not self.local_only:
+            return
+        on_link = _on_link_ipv6() if span.first.version == 6 else []
+        if reason := why_not_local(span, allowed=self.allow.spans, on_link=on_link):
+            raise Refused(
+                f"{span.label} {reason}, and this server probes only local networks. Nothing was "
+                "sent. The operator can list it in NETSCLI_MCP_ALLOW_TARGETS, or set "
+                "NETSCLI_MCP_ALLOW_PUBLIC_TARGETS=1."
+            )
+
+    def _denied(self, run: Run) -> list[Span]:
+        """A denied name takes its addresses with it, or its address would be a way round."""
+        spans = list(self.deny.spans)
+        for name in sorted(self.deny.names):
+            try:
+                spans += [Span.of(address) for address, _ in resolver.resolve(name, run)]
+            except LookupFailed:
+                run.warn(f"The denied name {name} did not resolve, so only the name is refused.")
+        return spans
+
+
+def _label(spec: HostSpec | Span) -> str:
+    return spec.label if isinstance(spec, Span) else spec.name or str(spec.address)
+
+
+def _denial(label: str) -> Refused:
+    return Refused(f"{label} is listed in NETSCLI_MCP_DENY_TARGETS. Nothing was sent.")
+
+
+def _require_unicast(address: Address, label: str) -> None:
+    if address.is_multicast or address.is_unspecified or address == IPv4Address(2**32 - 1):
+        raise InvalidInput(f"{label} is not the address of a host. Give a unicast address.")
+
+
+def _subnet_span(cidr: str) -> Span:
+    span = parse_target(cidr)
+    assert isinstance(span, Span)
+    return span
+
+
+def _on_link_ipv6() -> list[Span]:
+    return [
+        _subnet_span(f"{address.ip}/{max(64, address.network.prefixlen)}")
+        for adapter in interfaces.adapters()
+        if adapter.is_up
+        for address in adapter.ipv6
+    ]
+
+
+def _default_subnet(run: Run) -> str:
+    adapter, address = interfaces.home_address()
+    if address.network.num_addresses <= MAX_ADDRESSES:
+        return str(address.network)
+    narrowed = f"{ip_address(int(address.ip) & ~0xFF)}/24"
+    run.warn(f"{adapter.name} is on {address.network}, wider than a /16, so used {narrowed}.")
+    return narrowed
+
+
+def _scope(address: Address, zone: str | None, run: Run) -> tuple[str | None, int]:
+    """The interface of a link-local IPv6 address, which means nothing without one."""
+    if address.version == 4 or not address.is_link_local:
+        if zone:
+            run.warn(f"Ignored the zone {quoted(zone)}: {address} is not link-local.")
+        return None, 0
+    if zone:
+        adapter = interfaces.named(zone)
+    else:
+        candidates = [each for each in interfaces.adapters() if each.can_multicast and each.ipv6]
+        if len(candidates) != 1:
+            names = ", ".join(f"{address}%{each.name}" for each in candidates) or "an interface"
+            raise InvalidInput(f"{address} is link-local and needs a zone. Name {names}.")
+        adapter = candidates[0]
+        run.warn(f"Read {address} as {address}%{adapter.name}.")
+    return adapter.name, adapter.index

@@ -1,0 +1,45 @@
+"""Port lists as people write them."""
+
+import re
+from collections.abc import Iterable
+
+from netscli.core.errors import InvalidInput
+from netscli.core.text import quoted
+
+HIGHEST_PORT = 65_535
+DEFAULT_TCP_PORTS = (22, 80, 443)
+DEFAULT_UDP_PORTS = (53, 123, 137, 1900, 5353)
+# A printer puts on paper whatever reaches these, so they are never sent a byte.
+PRINTER_PORTS = frozenset({515, *range(9100, 9117), 9999})
+
+PortList = str | Iterable[int | str]
+
+_SPAN = re.compile(r"([0-9]{1,9})(?:[-\N{EN DASH}]([0-9]{1,9}))?")
+
+
+def parse_ports(ports: PortList) -> list[int]:
+    """The distinct ports, in order, of `"22,80-90"` or `[22, "80-90"]`."""
+    items = [ports] if isinstance(ports, str) else ports
+    tokens = dict.fromkeys(token for item in items for token in _tokens(item))
+    # Overlaps are dropped before expanding, so repeating `1-65535` costs nothing.
+    expanded: list[int] = []
+    for first, last in sorted(map(_span, tokens)):
+        expanded.extend(range(max(first, expanded[-1] + 1) if expanded else first, last + 1))
+    return expanded
+
+
+def _tokens(item: int | str) -> list[str]:
+    words = " ".join(re.split(r"[,;\s]+", str(item)))
+    return re.sub(r" ?([-\N{EN DASH}]) ?", r"\1", words).split()
+
+
+def _span(token: str) -> tuple[int, int]:
+    match = _SPAN.fullmatch(token)
+    if not match:
+        raise InvalidInput(f"{quoted(token)} is not a port. Write numbers and ranges: 22,80-90.")
+    first, last = int(match[1]), int(match[2] or match[1])
+    if not (1 <= first <= HIGHEST_PORT and 1 <= last <= HIGHEST_PORT):
+        raise InvalidInput(f"Port {token} is out of range; ports run from 1 to {HIGHEST_PORT}.")
+    if first > last:
+        raise InvalidInput(f"The port range {token} runs backwards. Write {last}-{first}.")
+    return first, last

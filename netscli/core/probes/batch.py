@@ -1,0 +1,128 @@
+"""The port-scan engine: many probes in flight on one poller, for any number of hosts."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Protocol
+
+from netscli.core.probes.lane import Answer, Lane
+from netscli.core.run import Run
+from netscli.core.system import privileges
+
+# Sending more than this between reads would inflate the round trips that we measure.
+BURST = 32
+EXPIRY_CHECK_S = 0.005
+SHORTAGE_PATIENCE_S = 3.0
+
+
+class Wire(Protocol):
+    """One way of asking a port. It reports each probe to its lane exactly once."""
+
+    capacity: int
+
+    def __len__(self) -> int:
+        """The probes in flight."""
+
+    def send(self, lane: Lane, port: int) -> None:
+        """Raises OSError if this machine could not send."""
+
+    def receive(self, wait_s: float) -> Iterable[Lane]:
+        """Wait for answers, and return the lanes that got some."""
+
+    def expire(self, now: float) -> Iterable[Lane]:
+        """Give up on overdue probes, and return their lanes."""
+
+    def close(self) -> None: ...
+
+
+def drive(
+    wire: Wire,
+    lanes: Iterable[Lane],
+    run: Run,
+    *,
+    on_tick: Callable[[], None] = lambda: None,
+    on_finished: Callable[[Lane], None] = lambda lane: None,
+) -> None:
+    """Probe until every lane is finished or the run stops. Lanes are started only as needed."""
+    sender = _Sender(wire, lanes, on_finished)
+    next_expiry_at = 0.0
+    try:
+        with run.budget.share(min(run.window, wire.capacity)) as share:
+            while not run.stopped and (sender.has_work or len(wire)):
+                sent = sender.send(min(share.room(len(wire)), BURST))
+                # Read before expiring, against the earlier clock: our own stall is not silence.
+                now = time.monotonic()
+                sender.review(wire.receive(0 if sent else EXPIRY_CHECK_S))
+                if now >= next_expiry_at:
+                    sender.review(wire.expire(now))
+                    next_expiry_at = now + EXPIRY_CHECK_S
+                    on_tick()
+    finally:
+        wire.close()
+
+
+class _Sender:
+    def __init__(
+        self, wire: Wire, lanes: Iterable[Lane], on_finished: Callable[[Lane], None]
+    ) -> None:
+        self._wire = wire
+        self._on_finished = on_finished
+        self._unstarted = iter(lanes)
+        self._upcoming = next(self._unstarted, None)
+        self._ready: deque[Lane] = deque()
+        self._short_since: float | None = None
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._ready) or self._upcoming is not None
+
+    def send(self, room: int) -> int:
+        sent = 0
+        untried = len(self._ready)
+        while sent < room:
+            if untried:
+                lane, untried = self._ready.popleft(), untried - 1
+            elif self._upcoming:
+                lane, self._upcoming = self._upcoming, next(self._unstarted, None)
+            else:
+                break
+            ports = lane.take(room - sent, time.monotonic())
+            launched = self._launch(lane, ports)
+            sent += launched
+            if lane.queue:
+                self._ready.append(lane)
+            else:
+                self.review([lane])
+            if launched < len(ports):
+                break
+        return sent
+
+    def review(self, lanes: Iterable[Lane]) -> None:
+        for lane in lanes:
+            if lane.queue or lane.in_flight or lane.finished:
+                continue
+            if lane.next_round(time.monotonic()):
+                self._ready.append(lane)
+            else:
+                self._on_finished(lane)
+
+    def _launch(self, lane: Lane, ports: list[int]) -> int:
+        send = self._wire.send
+        for position, port in enumerate(ports):
+            try:
+                send(lane, port)
+            except OSError as error:
+                if error.errno in privileges.SHORTAGES and self._worth_waiting():
+                    lane.put_back(ports[position:])
+                    return position
+                cause = privileges.explain(error)
+                lane.answered(port, Answer("error", "could-not-send", detail=cause))
+            else:
+                self._short_since = None
+        return len(ports)
+
+    def _worth_waiting(self) -> bool:
+        now = time.monotonic()
+        if self._short_since is None or len(self._wire):
+            self._short_since = now
+        return now - self._short_since < SHORTAGE_PATIENCE_S

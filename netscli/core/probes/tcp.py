@@ -1,0 +1,64 @@
+"""TCP by `connect`: the kernel does the handshake, and no data is sent."""
+
+import errno
+import os
+import socket
+import sys
+
+from netscli.core.policy import Target
+from netscli.core.probes import unreachable
+from netscli.core.probes.lane import Answer
+from netscli.core.probes.sockets import BareSocket, SocketWire, nonblocking_socket, reached_itself
+from netscli.core.system import poller
+
+DEFAULT_TIMEOUT_S = 0.5
+# Where a host that ignores ping is likeliest to answer, if only with a refusal.
+LIVENESS_PORTS = (80, 443, 22)
+
+_UNDER_WAY = frozenset({0, errno.EINPROGRESS, errno.EWOULDBLOCK})
+_REASONS = {
+    errno.EHOSTUNREACH: unreachable.HOST_UNREACHABLE,
+    errno.EHOSTDOWN: unreachable.HOST_UNREACHABLE,
+    errno.ENETUNREACH: unreachable.NET_UNREACHABLE,
+    errno.EACCES: unreachable.PROHIBITED,
+}
+
+
+def start_connecting(target: Target, port: int) -> BareSocket:
+    """Raises OSError for what is known at once: a local failure or, on some systems, a refusal."""
+    sock = nonblocking_socket(target, socket.SOCK_STREAM)
+    if sys.platform == "win32":
+        from netscli.core.system.windows import turn_off_syn_retries
+
+        turn_off_syn_retries(sock)
+    code = sock.connect_ex(target.socket_address(port))
+    if code in _UNDER_WAY:
+        return sock
+    sock.close()
+    raise OSError(code, os.strerror(code))
+
+
+class ConnectWire(SocketWire):
+    events = poller.WRITE
+
+    def open(self, target: Target, port: int) -> BareSocket | Answer:
+        try:
+            return start_connecting(target, port)
+        except ConnectionRefusedError:
+            return Answer("closed", "reset")
+
+    def read(self, sock: BareSocket, target: Target, port: int, rtt_s: float) -> Answer | None:
+        code = sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
+        # ECONNRESET and EPIPE: the handshake finished, and the service hung up at once.
+        if code in (0, errno.ECONNRESET, errno.EPIPE):
+            return None if reached_itself(sock, target, port) else Answer("open", "syn-ack", rtt_s)
+        # A firewall's port-unreachable gives the same errno as a reset.
+        if icmp := unreachable.queued_error(sock):
+            return Answer("filtered", icmp.reason, rtt_s)
+        if code == errno.ECONNREFUSED:
+            return Answer("closed", "reset", rtt_s)
+        if code in _REASONS:
+            return Answer("filtered", _REASONS[code], rtt_s)
+        if code == errno.ETIMEDOUT:
+            return None
+        return Answer("error", "socket-error", detail=os.strerror(code))

@@ -1,0 +1,124 @@
+"""One call's deadline, cancellation and progress, and what it has to tell its caller."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+from netscli.core.budget import MAX_IN_FLIGHT, Budget
+from netscli.core.errors import CouldNotTest
+from netscli.core.models import Outcome
+from netscli.core.threads import Task
+
+if TYPE_CHECKING:
+    from netscli.core.policy import Policy
+
+T = TypeVar("T")
+ProgressListener = Callable[[float, str], None]
+
+# No loop blocks for longer than this before it looks at `Run.stopped` again.
+TICK_S = 0.05
+DEFAULT_WINDOW = 256
+
+
+class Run:
+    """A scanner that is stopped returns what it has; `finish` marks it partial."""
+
+    def __init__(
+        self,
+        policy: "Policy",
+        budget: Budget,
+        *,
+        time_limit_s: float | None = None,
+        on_progress: ProgressListener | None = None,
+    ) -> None:
+        self.policy = policy
+        self.budget = budget
+        self.window = DEFAULT_WINDOW
+        self.timeout_s: float | None = None  # None leaves each probe its own default.
+        self._time_limit_s = time_limit_s
+        self._started_at = time.monotonic()
+        self._cancelled = threading.Event()
+        self._on_progress = on_progress
+        self._span = (0.0, 1.0)
+        self._warnings: dict[str, None] = {}
+        self._notes: dict[str, None] = {}
+        self._partial = False
+
+    def tune(self, timeout_ms: int | None = None, max_concurrent: int | None = None) -> None:
+        if timeout_ms is not None:
+            self.timeout_s = self.clamp("timeout", timeout_ms, 10, 600_000) / 1000
+        if max_concurrent is not None:
+            self.window = self.clamp("concurrency", max_concurrent, 1, MAX_IN_FLIGHT)
+
+    def clamp(self, what: str, value: int, lowest: int, highest: int) -> int:
+        used = max(lowest, min(value, highest))
+        if used != value:
+            self.warn(f"The {what} must be from {lowest:,} to {highest:,}; used {used:,}.")
+        return used
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    @property
+    def stopped(self) -> bool:
+        limit = self._time_limit_s
+        return self.cancelled or (
+            limit is not None and time.monotonic() - self._started_at >= limit
+        )
+
+    def sleep(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        while not self.stopped and (left := until - time.monotonic()) > 0:
+            self._cancelled.wait(min(left, TICK_S))
+
+    def wait_for(self, what: str, blocking_call: Callable[[], T]) -> T:
+        """Make a call that cannot be interrupted, such as `getaddrinfo`, and stay stoppable."""
+        task = Task(blocking_call)
+        while not task.wait(TICK_S):
+            if self.stopped:
+                raise CouldNotTest(f"{self.why_stopped} while waiting for {what}.")
+        return task.result()
+
+    def progress(self, fraction: float, message: str) -> None:
+        if self._on_progress:
+            start, end = self._span
+            self._on_progress(start + (end - start) * min(fraction, 1.0), message)
+
+    @contextmanager
+    def phase(self, start: float, end: float) -> Iterator[None]:
+        """Map the progress reported inside the block onto this part of the whole."""
+        outer = low, high = self._span
+        self._span = (low + (high - low) * start, low + (high - low) * end)
+        try:
+            yield
+        finally:
+            self._span = outer
+
+    def note(self, message: str) -> None:
+        self._notes[message] = None
+
+    def warn(self, message: str) -> None:
+        self._warnings[message] = None
+
+    def left_out(self, message: str) -> None:
+        """Record work that was asked for and not done, which makes the result partial."""
+        self._partial = True
+        self.warn(message)
+
+    def cut_short(self, what_is_missing: str) -> None:
+        self.left_out(f"{self.why_stopped}: {what_is_missing}")
+
+    @property
+    def why_stopped(self) -> str:
+        if self.cancelled:
+            return "Stopped on request"
+        return f"Reached the {self._time_limit_s:g} s limit for one call"
+
+    def finish(self, value: T, **counts: int) -> Outcome[T]:
+        return Outcome(value, list(self._warnings), list(self._notes), counts, self._partial)

@@ -1,0 +1,244 @@
+"""Who is there, by the best method that each address and this process allow.
+
+On the link, ARP decides, since no firewall hides a host from it. Beyond the link, and wherever ARP
+leaves a doubt, ICMP is tried and then TCP. The neighbour table fills in the rest.
+"""
+
+import socket
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from ipaddress import IPv4Interface, IPv6Interface, ip_address
+
+from msgspec import Struct
+
+from netscli.core.errors import CouldNotTest
+from netscli.core.policy import Target, TargetSet
+from netscli.core.probes import batch, nudge, rounds, tcp
+from netscli.core.probes.arp import ArpSocket
+from netscli.core.probes.icmp import EchoSocket
+from netscli.core.probes.lane import Lane, Patience
+from netscli.core.probes.rounds import Census
+from netscli.core.run import Run
+from netscli.core.system import backend, privileges
+from netscli.core.system.interfaces import Adapter
+from netscli.core.text import counted, some_of
+
+
+class Sighting(Struct):
+    target: Target
+    evidence: list[str] = []
+    confirmed: bool = False
+    mac: str | None = None
+    rtt_s: float | None = None
+
+
+class Segment(Struct):
+    """Targets on one subnet of one interface."""
+
+    adapter: Adapter
+    own: IPv4Interface | IPv6Interface
+    targets: list[Target] = []
+
+
+def partition(
+    targets: Sequence[Target], adapters: Sequence[Adapter]
+) -> tuple[list[Sighting], list[Segment], list[Target]]:
+    """This machine's own addresses, the targets on each of its links, and the rest."""
+    mine = {str(address.ip): adapter for adapter in adapters for address in adapter.addresses}
+    segments = [
+        Segment(adapter, address)
+        for adapter in adapters
+        if adapter.has_neighbours
+        for address in adapter.addresses
+    ]
+    segments.sort(key=lambda segment: -segment.own.network.prefixlen)
+    own, routed = [], []
+    for target in targets:
+        if target.ip in mine:
+            own.append(Sighting(target, ["self"], True, mine[target.ip].mac))
+            continue
+        address = ip_address(target.ip)
+        for segment in segments:
+            if address in segment.own.network and target.zone in (None, segment.adapter.name):
+                segment.targets.append(target)
+                break
+        else:
+            routed.append(target)
+    return own, [segment for segment in segments if segment.targets], routed
+
+
+class Search:
+    def __init__(
+        self, own: Sequence[Sighting], run: Run, while_listening: Callable[[Census], None]
+    ) -> None:
+        self.sightings = {sighting.target.label: sighting for sighting in own}
+        self._run = run
+        self._while_listening = while_listening
+        self._not_probed: dict[str, str] = {}
+        self._methods: dict[str, None] = {}
+        self._complete = True
+
+    def look(self, segments: Sequence[Segment], routed: Sequence[Target]) -> None:
+        on_link = sum(len(segment.targets) for segment in segments)
+        done = 0.0
+        for segment in segments:
+            share = 0.9 * len(segment.targets) / (on_link + len(routed))
+            with self._run.phase(done, done := done + share):
+                self._ask_link(segment)
+        # A router that answers ARP for absent hosts lends them all its own MAC.
+        shared = self.shared_macs()
+        for sighting in self.sightings.values():
+            if sighting.mac in shared:
+                sighting.confirmed = False
+        unconfirmed = [each.target for each in self.sightings.values() if not each.confirmed]
+        untimed = [
+            each.target
+            for each in self.sightings.values()
+            if each.confirmed and each.rtt_s is None and "self" not in each.evidence
+        ]
+        with self._run.phase(done, (done + 1) / 2):
+            has_icmp = self._ask_icmp([*routed, *unconfirmed], untimed)
+        with self._run.phase((done + 1) / 2, 1):
+            silent = [target for target in (*routed, *unconfirmed) if not self._heard(target)]
+            self._ask_tcp(silent, [] if has_icmp else untimed)
+        if routed:
+            self._add_neighbours(routed)
+        self._complete = not self._run.stopped
+
+    def shared_macs(self) -> set[str]:
+        holders = Counter(
+            each.mac
+            for each in self.sightings.values()
+            if each.mac and not each.target.is_ipv6 and "self" not in each.evidence
+        )
+        return {mac for mac, count in holders.items() if count > 1}
+
+    def report(self, approved: TargetSet) -> None:
+        run = self._run
+        failures = [
+            cause for label, cause in self._not_probed.items() if label not in self.sightings
+        ]
+        heard = any(
+            each.confirmed and each.evidence != ["self"] for each in self.sightings.values()
+        )
+        if (
+            self._not_probed
+            and not heard
+            and len(failures) + len(self.sightings) == len(approved.hosts)
+        ):
+            cause = next(iter(self._not_probed.values()))
+            raise CouldNotTest(f"Could not test {approved.label}: {cause}.")
+        for cause, count in Counter(failures).items():
+            run.left_out(f"{counted(count, 'address')} not probed: {cause}.")
+        if not self._complete:
+            run.cut_short("hosts may be missing. Try a smaller range.")
+        run.note(f"Searched {approved.label} by {', '.join(self._methods) or 'own address'}.")
+        for mac in sorted(self.shared_macs()):
+            holders = [label for label, each in self.sightings.items() if each.mac == mac]
+            run.warn(
+                f"{some_of(holders)} share the MAC {mac}: "
+                "one host with several addresses, or a router answering for others (proxy ARP)."
+            )
+        if doubtful := [label for label, each in self.sightings.items() if not each.confirmed]:
+            run.warn(f"Unconfirmed, and possibly not there: {some_of(doubtful)}.")
+
+    def _heard(self, target: Target) -> bool:
+        return target.label in self.sightings and self.sightings[target.label].confirmed
+
+    def _saw(self, target: Target, evidence: str, rtt_s: float | None) -> Sighting:
+        sighting = self.sightings.setdefault(target.label, Sighting(target))
+        sighting.evidence.append(evidence)
+        sighting.confirmed = True
+        if sighting.rtt_s is None:
+            sighting.rtt_s = rtt_s
+        return sighting
+
+    def _ask_link(self, segment: Segment) -> None:
+        name, run = segment.adapter.name, self._run
+        wireless = backend.current.is_wireless(name)
+        arp = self._arp_socket(segment)
+        if arp:
+            self._methods[f"ARP on {name}"] = None
+            census = rounds.ask_everyone(
+                arp, segment.targets, run, wireless=wireless, while_listening=self._while_listening
+            )
+        else:
+            self._methods[f"the kernel's neighbour table on {name}"] = None
+            census = nudge.resolve_everyone(
+                segment.targets, run, wireless=wireless, while_listening=self._while_listening
+            )
+        self._not_probed |= census.not_probed
+        for target in segment.targets:
+            if reply := census.replies.get(target.label):
+                self._saw(target, "arp" if arp else "neighbor", reply.rtt_s).mac = reply.mac
+        for label, others in census.other_macs.items():
+            macs = some_of(sorted({str(census.replies[label].mac), *others}))
+            run.warn(f"Several devices answer for {label}, which may be an IP conflict: {macs}.")
+        if not arp:
+            self._add_neighbours(segment.targets)
+
+    def _arp_socket(self, segment: Segment) -> ArpSocket | None:
+        if not isinstance(segment.own, IPv4Interface):
+            return None
+        try:
+            return ArpSocket(segment.adapter, segment.own.ip)
+        except PermissionError:
+            self._run.note(
+                f"Direct ARP is faster and needs privileges. {privileges.raw_socket_fix()}"
+            )
+        except OSError:
+            pass  # No packet sockets here; the kernel's own ARP finds the same hosts.
+        return None
+
+    def _add_neighbours(self, targets: Sequence[Target]) -> None:
+        macs = {entry.label: entry.mac for entry in backend.current.neighbours() if entry.mac}
+        for target in targets:
+            if target.label in macs:
+                remembered = Sighting(target, ["neighbor"])
+                self.sightings.setdefault(target.label, remembered).mac = macs[target.label]
+
+    def _ask_icmp(self, doubtful: Sequence[Target], untimed: Sequence[Target]) -> bool:
+        for family in (socket.AF_INET, socket.AF_INET6):
+            targets = [target for target in (*doubtful, *untimed) if target.family == family]
+            if not targets:
+                continue
+            try:
+                echo = EchoSocket(family)
+            except OSError:
+                if doubtful:
+                    self._run.warn(
+                        "ICMP is not allowed here, so a host that answers only ping may be missed "
+                        f"or unconfirmed. {privileges.ping_fix()}"
+                    )
+                return False
+            self._methods["ICMP"] = None
+            census = rounds.ask_everyone(
+                echo, targets, self._run, while_listening=self._while_listening
+            )
+            self._not_probed |= census.not_probed
+            for target in targets:
+                if reply := census.replies.get(target.label):
+                    self._saw(target, "icmp", reply.rtt_s)
+        return True
+
+    def _ask_tcp(self, doubtful: Sequence[Target], untimed: Sequence[Target]) -> None:
+        if not doubtful and not untimed:
+            return
+        self._methods[f"TCP to ports {some_of(tcp.LIVENESS_PORTS)}"] = None
+        wait_s = self._run.timeout_s or tcp.DEFAULT_TIMEOUT_S
+        thorough = Patience(wait_s, wait_s, max_rounds=2, first_answer_is_enough=True)
+        brief = Patience(wait_s / 5, wait_s / 5, max_rounds=1, first_answer_is_enough=True)
+        work = [(target, thorough) for target in doubtful] + [(target, brief) for target in untimed]
+
+        def record(lane: Lane) -> None:
+            if heard := lane.first_heard():
+                self._saw(lane.target, f"tcp:{heard[0]}", heard[1].rtt_s)
+            elif cause := lane.local_failure(len(tcp.LIVENESS_PORTS)):
+                self._not_probed.setdefault(lane.target.label, cause)
+
+        def lanes() -> Iterator[Lane]:
+            for position, (target, patience) in enumerate(work):
+                self._run.progress(position / len(work), f"{len(self.sightings)} answered")
+                yield Lane(target, tcp.LIVENESS_PORTS, patience)
+
+        batch.drive(tcp.ConnectWire(), lanes(), self._run, on_finished=record)

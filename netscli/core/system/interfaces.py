@@ -1,0 +1,161 @@
+"""This machine's interfaces, and which of them is "the" network."""
+
+import re
+import socket
+import sys
+from collections.abc import Sequence
+from ipaddress import IPv4Interface, IPv6Interface, ip_address
+
+from msgspec import Struct
+
+from netscli.core.errors import CouldNotTest, InvalidInput
+from netscli.core.models import Interface
+from netscli.core.system import backend
+from netscli.core.system.neighbour import unicast_mac
+from netscli.core.text import quoted, some_of
+
+_TUNNEL_NAME = re.compile(
+    r"^(u?tun|tap|wg|wt|ppp|zt|ipsec|gpd|cscotun)|vpn|tailscale|wireguard|zerotier|wintun", re.I
+)
+_VIRTUAL_NAME = re.compile(r"docker|br-|virbr|veth|vmnet|vboxnet|vmware|bridge|lxd|cni", re.I)
+
+
+class Adapter(Struct, kw_only=True):
+    name: str
+    mac: str | None = None
+    ipv4: list[IPv4Interface] = []
+    ipv6: list[IPv6Interface] = []
+    is_up: bool = False
+    flags: list[str] = []  # Empty on Windows.
+    mtu: int | None = None
+    speed_mbps: int | None = None
+
+    @property
+    def addresses(self) -> list[IPv4Interface | IPv6Interface]:
+        return [*self.ipv4, *self.ipv6]
+
+    @property
+    def index(self) -> int:
+        return backend.current.interface_index(self.name)
+
+    @property
+    def is_loopback(self) -> bool:
+        if self.flags:
+            return "loopback" in self.flags
+        return any(address.ip.is_loopback for address in self.addresses)
+
+    @property
+    def is_tunnel(self) -> bool:
+        return "pointopoint" in self.flags or bool(_TUNNEL_NAME.search(self.name))
+
+    @property
+    def has_neighbours(self) -> bool:
+        """Whether hosts on its subnets are found by ARP or NDP."""
+        return self.is_up and bool(self.mac) and not {"noarp", "pointopoint"} & set(self.flags)
+
+    @property
+    def can_multicast(self) -> bool:
+        flagged = "multicast" in self.flags or not self.flags
+        return self.has_neighbours and flagged and bool(self.addresses)
+
+
+def adapters() -> list[Adapter]:
+    import psutil
+
+    found = {
+        name: Adapter(
+            name=name,
+            is_up=stats.isup,
+            flags=stats.flags.split(",") if stats.flags else [],
+            mtu=stats.mtu if stats.mtu > 0 else None,
+            speed_mbps=stats.speed or None,
+        )
+        for name, stats in psutil.net_if_stats().items()
+    }
+    for label, addresses in psutil.net_if_addrs().items():
+        # Linux lists a labelled address (eth0:1) as if it were an interface.
+        name = label.partition(":")[0] if sys.platform == "linux" else label
+        adapter = found.setdefault(name, Adapter(name=name))
+        for entry in addresses:
+            if entry.family == socket.AF_INET:
+                adapter.ipv4.append(IPv4Interface(_with_prefix(entry.address, entry.netmask)))
+            elif entry.family == socket.AF_INET6:
+                adapter.ipv6.append(IPv6Interface(_with_prefix(entry.address, entry.netmask)))
+            elif entry.family == psutil.AF_LINK:
+                adapter.mac = unicast_mac(bytes.fromhex(re.sub("[:-]", "", entry.address)))
+    return list(found.values())
+
+
+def _with_prefix(address: str, netmask: str | None) -> str:
+    bare = address.partition("%")[0]
+    return f"{bare}/{int(ip_address(netmask)).bit_count()}" if netmask else bare
+
+
+def named(name: str) -> Adapter:
+    """The interface with this name, in any case, or with this index."""
+    known = adapters()
+    wanted = name.strip()
+    for adapter in sorted(known, key=lambda each: each.name != wanted):
+        if adapter.name.casefold() == wanted.casefold():
+            return adapter
+        if wanted.isdecimal() and str(adapter.index) == wanted:
+            return adapter
+    names = some_of([adapter.name for adapter in known], 20)
+    raise InvalidInput(f"There is no interface {quoted(name)}. This machine has {names}.")
+
+
+def home_address() -> tuple[Adapter, IPv4Interface]:
+    return choose_home(adapters(), backend.current.default_route_interfaces())
+
+
+def choose_home(
+    known: Sequence[Adapter], default_routes: Sequence[str]
+) -> tuple[Adapter, IPv4Interface]:
+    """The default route's interface or, when that is a VPN, the physical one under it."""
+
+    def preference(candidate: tuple[Adapter, IPv4Interface]) -> tuple[bool, int, bool, bool]:
+        adapter, address = candidate
+        rank = [*default_routes, adapter.name].index(adapter.name)
+        virtual = bool(_VIRTUAL_NAME.match(adapter.name))
+        return adapter.is_tunnel, rank, virtual, address.ip.is_link_local
+
+    candidates = [
+        (adapter, address)
+        for adapter in known
+        if adapter.is_up and not adapter.is_loopback
+        for address in adapter.ipv4
+        if address.network.prefixlen < 32
+    ]
+    if not candidates:
+        raise CouldNotTest(
+            "No usable interface: none is up with an IPv4 subnet. "
+            "Connect to a network, or name the subnet to scan."
+        )
+    return min(candidates, key=preference)
+
+
+def describe() -> list[Interface]:
+    import psutil
+
+    traffic = psutil.net_io_counters(pernic=True, nowrap=False)
+    rows = []
+    for adapter in adapters():
+        counters = traffic.get(adapter.name)
+        rows.append(
+            Interface(
+                name=adapter.name,
+                mac=adapter.mac,
+                ips=[str(address) for address in adapter.addresses],
+                is_up=adapter.is_up,
+                is_loopback=adapter.is_loopback,
+                mtu=adapter.mtu,
+                speed_mbps=adapter.speed_mbps,
+                rx_bytes=counters.bytes_recv if counters else None,
+                tx_bytes=counters.bytes_sent if counters else None,
+                rx_errors=counters.errin if counters else None,
+                tx_errors=counters.errout if counters else None,
+                rx_dropped=counters.dropin if counters else None,
+                tx_dropped=counters.dropout if counters else None,
+            )
+        )
+    return rows

@@ -1,0 +1,93 @@
+"""macOS and the BSDs: the output of the system's own tools."""
+
+import re
+import socket
+import subprocess
+import sys
+
+from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
+
+_ARP_LINE = re.compile(r"\((?P<ip>[0-9.]+)\) at (?P<mac>\S+) on (?P<interface>\S+)(?P<rest>.*)")
+_MAC = re.compile(r"(?:[0-9a-f]{1,2}:){5}[0-9a-f]{1,2}")
+_NDP_STATES: dict[str, NeighbourState] = {
+    "R": "reachable",
+    "S": "stale",
+    "D": "stale",
+    "P": "stale",
+}
+
+
+def neighbours() -> list[Neighbour]:
+    return parse_arp(_output("arp", "-an")) + parse_ndp(_output("ndp", "-an"))
+
+
+def neighbour_room() -> int:
+    return 1024  # Not published; this keeps a sweep as gentle as on a default Linux.
+
+
+def default_route_interfaces() -> list[str]:
+    return parse_default_routes(_output("netstat", "-rn", "-f", "inet"))
+
+
+def interface_index(name: str) -> int:
+    return socket.if_nametoindex(name)
+
+
+def is_wireless(name: str) -> bool:
+    if sys.platform != "darwin":
+        return name.startswith("wlan")
+    return name in parse_wireless_ports(_output("networksetup", "-listallhardwareports"))
+
+
+def parse_arp(output: str) -> list[Neighbour]:
+    found = []
+    for line in _ARP_LINE.finditer(output):
+        state: NeighbourState = "permanent" if "permanent" in line["rest"] else None
+        if neighbour := _neighbour(line["ip"], line["mac"], line["interface"], state):
+            found.append(neighbour)
+    return found
+
+
+def parse_ndp(output: str) -> list[Neighbour]:
+    found = []
+    for fields in map(str.split, output.splitlines()[1:]):
+        if len(fields) >= 5:
+            address, mac, interface, expiry, letter = fields[:5]
+            state = "permanent" if expiry == "permanent" else _NDP_STATES.get(letter)
+            if neighbour := _neighbour(address.partition("%")[0], mac, interface, state):
+                found.append(neighbour)
+    return found
+
+
+def parse_default_routes(output: str) -> list[str]:
+    rows = [line.split() for line in output.splitlines()]
+    column = next((row.index("Netif") for row in rows if "Netif" in row), 3)
+    return [row[column] for row in rows if len(row) > column and row[0] == "default"]
+
+
+def parse_wireless_ports(output: str) -> list[str]:
+    return re.findall(r"Hardware Port: (?:Wi-Fi|AirPort|WLAN)\s+Device: (\S+)", output)
+
+
+def _neighbour(ip: str, mac: str, interface: str, state: NeighbourState) -> Neighbour | None:
+    if not _MAC.fullmatch(mac):
+        return Neighbour(ip, None, interface, "unresolved")
+    # These tools drop each byte's leading zero.
+    unicast = unicast_mac(bytes(int(part, 16) for part in mac.split(":")))
+    return Neighbour(ip, unicast, interface, state) if unicast else None
+
+
+def _output(program: str, *arguments: str) -> str:
+    # Desktop clients start a server with a PATH that lacks /usr/sbin.
+    environment = {"PATH": "/usr/sbin:/sbin:/usr/bin:/bin", "LC_ALL": "C"}
+    try:
+        return subprocess.check_output(
+            [program, *arguments],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            text=True,
+            errors="replace",
+            timeout=10,
+        )
+    except subprocess.SubprocessError as error:
+        raise OSError(str(error)) from error

@@ -1,0 +1,38 @@
+"""Names as other programs see them: the hosts file, the search list, a VPN's split DNS."""
+
+import socket
+from ipaddress import IPv6Address, ip_address
+
+from netscli.core.errors import LookupFailed
+from netscli.core.run import Run
+from netscli.core.targets import Address
+from netscli.core.text import capped
+
+
+def resolve(name: str, run: Run) -> list[tuple[Address, str | None]]:
+    """Each address of the name with its zone, IPv4 first."""
+    try:
+        answers = run.wait_for(
+            f"the address of {name}",
+            lambda: socket.getaddrinfo(name.encode(), None, type=socket.SOCK_STREAM),
+        )
+    except socket.gaierror as error:
+        raise LookupFailed(
+            f"Could not resolve {name}: {error.strerror}. Check the spelling, or give the address."
+        ) from None
+    found = []
+    for *_, (host, _, *ipv6_fields) in answers:
+        address = ip_address(str(host).partition("%")[0])
+        if isinstance(address, IPv6Address) and address.ipv4_mapped:
+            address = address.ipv4_mapped  # The kernel would send to it over IPv4.
+        scope_id = ipv6_fields[1] if ipv6_fields else 0
+        found.append((address, str(scope_id) if scope_id else None))
+    return sorted(dict.fromkeys(found), key=lambda each: each[0].version)
+
+
+def reverse(ip: str) -> str | None:
+    """The address's name. Blocks for as long as the system's resolver does."""
+    try:
+        return capped(socket.getnameinfo((ip, 0), socket.NI_NAMEREQD)[0])
+    except (OSError, UnicodeError):
+        return None

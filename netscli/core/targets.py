@@ -1,0 +1,165 @@
+"""Hosts and ranges as people type them. Pure parsing: nothing is resolved or expanded here."""
+
+import re
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_interface
+
+from msgspec import Struct
+
+from netscli.core.errors import InvalidInput
+from netscli.core.ports import HIGHEST_PORT
+from netscli.core.text import quoted
+
+Address = IPv4Address | IPv6Address
+
+MAX_TARGET_CHARACTERS = 2048
+
+_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://(?:[^/?#]*@)?([^/?#]*)(?:[/?#].*)?", re.DOTALL)
+_BRACKETED = re.compile(r"\[([^\]]*)\](?::([0-9]{1,5}))?")
+_WITH_PORT = re.compile(r"([^:]*):([0-9]{1,5})")
+_NAME = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
+# The C library reads any name that ends like this as an address: 010.0.0.1, 0x7f.1, 2130706433.
+_NUMERIC_ENDING = re.compile(r"(?:^|\.)(?:[0-9-]+|0x[0-9a-f]*)\.?$")
+_DASHED = re.compile(r"([0-9]+(?:\.[0-9]+){3}) ?[-\N{EN DASH}] ?([0-9.]+)")
+
+
+class HostSpec(Struct, frozen=True):
+    """One host: an address or a name, never both."""
+
+    address: Address | None = None
+    name: str | None = None
+    zone: str | None = None
+    port: int | None = None
+    reading: str | None = None  # Says how the text was read, when that is not obvious.
+
+
+class Span(Struct, frozen=True):
+    """Consecutive addresses, both ends included."""
+
+    first: Address
+    last: Address
+    label: str
+    is_subnet: bool = False
+    zone: str | None = None
+    reading: str | None = None
+
+    @classmethod
+    def of(cls, address: Address) -> "Span":
+        return cls(address, address, str(address))
+
+    @property
+    def size(self) -> int:
+        return int(self.last) - int(self.first) + 1
+
+    def __contains__(self, address: Address) -> bool:
+        return address.version == self.first.version and (
+            int(self.first) <= int(address) <= int(self.last)
+        )
+
+
+def parse_target(text: str) -> HostSpec | Span:
+    """A host, a CIDR subnet, or a range such as `10.0.0.5-20`."""
+    text = _trimmed(text)
+    if dashed := _DASHED.fullmatch(text):
+        return _parse_dashed(text, dashed[1], dashed[2])
+    if "/" in text and not _URL.fullmatch(text):
+        return _parse_subnet(text)
+    return parse_host(text)
+
+
+def parse_host(text: str) -> HostSpec:
+    """An address or name, also with brackets, a zone, a port, or inside a pasted URL."""
+    host = text = _trimmed(text)
+    url = _URL.fullmatch(text)
+    if url:
+        if "\\" in text:
+            raise InvalidInput("Programs disagree on a URL with a backslash. Give the host alone.")
+        host = url[1].replace("%25", "%")
+    elif "/" in text or _DASHED.fullmatch(text):
+        raise InvalidInput(f"{quoted(text)} is not one host. Give a single address or name.")
+
+    port = None
+    if split := _BRACKETED.fullmatch(host) or _WITH_PORT.fullmatch(host):
+        host, port = split[1], int(split[2]) if split[2] else None
+        if port is not None and not 1 <= port <= HIGHEST_PORT:
+            raise InvalidInput(f"Port {port} is out of range; ports run from 1 to {HIGHEST_PORT}.")
+
+    # A URL is not repeated in the result, since it may hold a password.
+    source = "the URL" if url else quoted(text)
+    reading = f"Read {source} as the host {host}." if url or split else None
+    if ":" in host:
+        address, zone = _parse_ipv6(host)
+        return HostSpec(address=address, zone=zone, port=port, reading=reading)
+    name = _ascii_name(host)
+    if _NUMERIC_ENDING.search(name):
+        return HostSpec(address=_parse_ipv4(name), port=port, reading=reading)
+    return HostSpec(name=name, port=port, reading=reading)
+
+
+def _trimmed(text: str) -> str:
+    if len(text) > MAX_TARGET_CHARACTERS:
+        raise InvalidInput(
+            f"The target has {len(text):,} characters; the limit is {MAX_TARGET_CHARACTERS:,}."
+        )
+    if not (text := text.strip()):
+        raise InvalidInput("The target is empty. Give an address or a name.")
+    return text
+
+
+def _ascii_name(text: str) -> str:
+    # Converted before any check, because the resolver would turn look-alike digits into real ones.
+    with suppress(UnicodeError):
+        name = (text if text.isascii() else text.encode("idna").decode()).lower()
+        if _NAME.fullmatch(name) and len(name.rstrip(".")) <= 253:
+            return name
+    raise InvalidInput(f"{quoted(text)} is not an IP address or a host name.")
+
+
+def _parse_ipv4(text: str) -> IPv4Address:
+    try:
+        return IPv4Address(text)
+    except ValueError:
+        raise InvalidInput(
+            f"{quoted(text)} is not a plain IPv4 address, and programs disagree on what such a "
+            "spelling means. Write four decimal numbers from 0 to 255, with no leading zeros."
+        ) from None
+
+
+def _parse_ipv6(text: str) -> tuple[IPv6Address, str | None]:
+    bare, _, zone = text.partition("%")
+    try:
+        address = IPv6Address(bare)
+    except ValueError:
+        raise InvalidInput(f"{quoted(text)} is not an IP address or a host name.") from None
+    if address.ipv4_mapped:
+        raise InvalidInput(
+            f"{quoted(text)} is an IPv4 address spelled as IPv6. Write {address.ipv4_mapped}."
+        )
+    return address, zone or None
+
+
+def _parse_subnet(text: str) -> Span:
+    host, _, prefix = (part.strip() for part in text.partition("/"))
+    address, zone = _parse_ipv6(host) if ":" in host else (_parse_ipv4(host), None)
+    try:
+        network = ip_interface(f"{address}/{prefix}").network
+    except ValueError:
+        raise InvalidInput(
+            f"{quoted(text)} has no valid prefix length. Write a subnet like 192.168.1.0/24."
+        ) from None
+    label = str(network)
+    reading = None if network.network_address == address else f"Read {text} as the subnet {label}."
+    return Span(network[0], network[-1], label, is_subnet=True, zone=zone, reading=reading)
+
+
+def _parse_dashed(text: str, start: str, end: str) -> Span:
+    first = _parse_ipv4(start)
+    last = _parse_ipv4(end if "." in end else f"{start.rpartition('.')[0]}.{end}")
+    if last < first:
+        raise InvalidInput(f"The range {text} runs backwards. Write {last}-{first}.")
+    return Span(first, last, f"{first}-{last}")
+
+
+def address_order(ip: str) -> tuple[int, int]:
+    address = ip_address(ip)
+    return address.version, int(address)
