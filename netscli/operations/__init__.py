@@ -1,0 +1,1 @@
+"""What a user asks for, composed from the core."""

@@ -1,0 +1,135 @@
+"""Captures as jobs: started, watched, stopped and read."""
+
+import re
+import time
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from netscli.core.capture.recorder import Limits, Recorder
+from netscli.core.errors import CouldNotTest, InvalidInput, user_message
+from netscli.core.jobs import Job
+from netscli.core.models import Capture, CaptureJob, Outcome
+from netscli.core.run import TICK_S, Run
+from netscli.core.text import counted, quoted
+from netscli.operations.runtime import Runtime
+
+MAX_RUNNING = 4
+DEFAULT_DURATION_S = 10
+LONGEST_CALL_S, LONGEST_JOB_S = 120, 3600
+MAX_PACKETS = 1_000_000
+STOP_WAIT_S = 5.0
+
+_FILE_NAME = re.compile(r"\w[\w .,()+@-]{0,100}\.pcap", re.I)
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *\.", re.I)
+
+
+class CaptureRequest(Struct, kw_only=True):
+    interface: str
+    bpf_filter: str | None = None
+    duration_s: int | None = None
+    max_packets: int | None = None
+    path: Path | None = None  # None picks a new name in the capture folder.
+
+
+def in_capture_folder(name: str, runtime: Runtime) -> Path:
+    if not _FILE_NAME.fullmatch(name := name.strip()) or _WINDOWS_DEVICE.match(name):
+        raise InvalidInput(
+            f"{quoted(name)} is not a plain file name ending in .pcap, such as dns.pcap. "
+            f"Captures are always saved in {runtime.settings.capture_folder}."
+        )
+    return runtime.settings.capture_folder / name
+
+
+def capture(
+    request: CaptureRequest, runtime: Runtime, run: Run, longest_s: int = LONGEST_CALL_S
+) -> Outcome[Capture]:
+    """Capture and wait. The caller chose the duration, so the call's time limit does not apply."""
+    limits = _limits(request, runtime, run, DEFAULT_DURATION_S, longest_s)
+    job = _start(request, limits, runtime)
+    while not job.wait(TICK_S):
+        run.progress(job.elapsed_s / limits.duration_s, counted(_recorder(job).packets, "packet"))
+        if run.cancelled:
+            job.stop()
+    outcome = job.outcome()
+    return replace(outcome, warnings=run.finish(None).warnings + outcome.warnings)
+
+
+def start(request: CaptureRequest, runtime: Runtime, run: Run) -> Outcome[CaptureJob]:
+    default_s = DEFAULT_DURATION_S if request.max_packets is None else LONGEST_JOB_S
+    job = _start(request, _limits(request, runtime, run, default_s, LONGEST_JOB_S), runtime)
+    if run.cancelled:  # Nobody will ever learn its id.
+        job.stop()
+    return run.finish(_describe(job))
+
+
+def status(job_id: str, runtime: Runtime, run: Run) -> Outcome[CaptureJob]:
+    return run.finish(_describe(runtime.jobs.get(job_id)))
+
+
+def stop(job_id: str, runtime: Runtime, run: Run) -> Outcome[CaptureJob]:
+    job = runtime.jobs.get(job_id)
+    job.stop()
+    job.wait(STOP_WAIT_S)
+    return run.finish(_describe(job))
+
+
+def result(job_id: str, runtime: Runtime, run: Run) -> Outcome[CaptureJob]:
+    job: Job[Capture] = runtime.jobs.get(job_id)
+    described = _describe(job)
+    if not described.result_available:
+        return run.finish(described)
+    ended = job.outcome()
+    described.result = ended.value
+    return Outcome(described, ended.warnings, ended.notes, ended.counts, ended.partial)
+
+
+def _limits(
+    request: CaptureRequest, runtime: Runtime, run: Run, default_s: int, longest_s: int
+) -> Limits:
+    if request.duration_s is not None and request.duration_s < 1:
+        raise InvalidInput(f"The duration is {request.duration_s}; give 1 to {longest_s} seconds.")
+    if request.max_packets is not None and not 1 <= request.max_packets <= MAX_PACKETS:
+        raise InvalidInput(f"The packet limit is {request.max_packets}; give 1 to {MAX_PACKETS}.")
+    duration_s = run.clamp("duration in seconds", request.duration_s or default_s, 1, longest_s)
+    return Limits(duration_s, request.max_packets, runtime.settings.capture_max_bytes)
+
+
+def _start(request: CaptureRequest, limits: Limits, runtime: Runtime) -> Job[Capture]:
+    run, folder = runtime.new_run(), runtime.settings.capture_folder
+
+    def prepare(job_id: str) -> Recorder:
+        # Only part of the id: a directory listing should not hand out the job.
+        path = (
+            request.path or folder / f"netscli-{time.strftime('%Y%m%d-%H%M%S')}-{job_id[-6:]}.pcap"
+        )
+        if path.parent == folder:
+            try:
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            except OSError as error:
+                raise CouldNotTest(
+                    f"Cannot make {folder}: {error.strerror}. Set NETSCLI_CAPTURE_DIR."
+                ) from None
+        return Recorder(request.interface, request.bpf_filter, path, limits, run)
+
+    return runtime.jobs.start("pcap", MAX_RUNNING, run, prepare)
+
+
+def _recorder(job: Job[Capture]) -> Recorder:
+    assert isinstance(job.work, Recorder)
+    return job.work
+
+
+def _describe(job: Job[Capture]) -> CaptureJob:
+    recorder, state = _recorder(job), job.status
+    return CaptureJob(
+        job_id=job.id,
+        status=state,
+        running=state == "running",
+        elapsed_ms=round(job.elapsed_s * 1000),
+        result_available=state == "completed",
+        output_file=str(recorder.path),
+        packets_captured=recorder.packets,
+        error=user_message(job.failure) if job.failure else None,
+    )

@@ -1,0 +1,77 @@
+"""Arguments as models really send them, turned into the declared types or a clear error."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from netscli.core.errors import InvalidInput
+from netscli.core.ports import parse_ports
+from netscli.core.text import parse_boolean, quoted
+from netscli.tools.declare import Args, Tool
+from netscli.tools.schema import Schema
+
+_WHOLE_NUMBER = re.compile(r"\s*(-?[0-9]{1,18})(?:\.0*)?\s*")
+
+
+def read_arguments(tool: Tool, schema: Schema, given: dict[str, Any]) -> Args:
+    known = schema["properties"]
+    values = {}
+    for name, value in given.items():
+        if name not in known:
+            raise InvalidInput(_unknown_argument(tool, name, list(known)))
+        blank = isinstance(value, str) and not value.strip()
+        if value is not None and not blank:
+            values[name] = _coerce(name, value, known[name])
+    if missing := [name for name in schema.get("required", ()) if name not in values]:
+        raise InvalidInput(f"{tool.name} needs {missing[0]}. {known[missing[0]]['description']}.")
+    try:
+        return msgspec.convert(values, tool.arguments)
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).rpartition(" - at `$.")
+        name = re.split(r"[`\[]", path)[0]
+        choices = known[name].get("enum")
+        advice = f"Use one of {', '.join(choices)}" if choices else problem.replace(" | null", "")
+        raise InvalidInput(f"{name} cannot be {quoted(given[name])}. {advice}.") from None
+
+
+def _coerce(name: str, value: Any, schema: Schema) -> Any:
+    """The value in the declared type if it plainly means one; else as it is, to be refused."""
+    kind = schema["type"]
+    if kind == "array":
+        items = _as_list(value)
+        if name == "ports" and all(isinstance(item, str | int | float) for item in items):
+            return parse_ports(_coerce(name, item, schema["items"]) for item in items)
+        return items
+    if kind == "integer" and isinstance(value, str | float):
+        number = _WHOLE_NUMBER.fullmatch(str(value))
+        return int(number[1]) if number else value
+    if kind == "boolean" and isinstance(value, str | int):
+        meant = parse_boolean(str(value))
+        return value if meant is None else meant
+    if "enum" in schema and isinstance(value, str):
+        return next(
+            (each for each in schema["enum"] if each.lower() == value.strip().lower()), value
+        )
+    return value
+
+
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, str):
+        return [value]
+    with suppress(msgspec.DecodeError, RecursionError):
+        return msgspec.json.decode(value, type=list[Any])
+    return [item.strip(" '\"") for item in value.strip().strip("[]").split(",") if item.strip()]
+
+
+def _unknown_argument(tool: Tool, name: str, known: list[str]) -> str:
+    import difflib
+
+    by_spelling = {each.lower().replace("_", ""): each for each in known}
+    nearest = difflib.get_close_matches(name[:80].lower().replace("_", ""), by_spelling, 1, 0.5)
+    hint = f" Did you mean {by_spelling[nearest[0]]}?" if nearest else ""
+    takes = ", ".join(known) or "no arguments"
+    return f"{tool.name} has no argument {quoted(name)}.{hint} It takes {takes}."

@@ -1,0 +1,64 @@
+"""How a tool is declared. Its schemas, argument checks and reference all derive from this."""
+
+import enum
+from collections.abc import Callable
+from typing import Any, TypeVar, get_args
+
+from msgspec import Struct
+
+from netscli.core.models import Outcome
+from netscli.core.run import Run
+from netscli.operations.runtime import Runtime
+from netscli.tools.paging import Pages
+
+
+class Args(Struct, kw_only=True):
+    pass
+
+
+class Call(Struct):
+    run: Run
+    runtime: Runtime
+    pages: Pages
+
+
+class Effects(enum.Enum):
+    """Each is (read-only, idempotent, open-world). None of them destroys anything."""
+
+    READS_THIS_MACHINE = (True, True, False)
+    SENDS_PROBES = (True, True, True)
+    RECORDS_TRAFFIC = (False, False, True)
+    STOPS_A_JOB = (False, True, False)
+
+
+Handler = TypeVar("Handler", bound=Callable[[Any, Call], Outcome[Any]])
+
+
+class Tool(Struct, frozen=True):
+    name: str
+    title: str
+    description: str
+    effects: Effects
+    arguments: type[Args]
+    result: Any
+    handler: Callable[[Any, Call], Outcome[Any]]
+
+
+class Toolset:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.tools: list[Tool] = []
+
+    def tool(self, title: str, effects: Effects) -> Callable[[Handler], Handler]:
+        """The function's name, docstring and annotations become the tool's."""
+
+        def declare(handler: Handler) -> Handler:
+            description = " ".join((handler.__doc__ or "").split())
+            arguments = handler.__annotations__["args"]
+            (result,) = get_args(handler.__annotations__["return"])
+            self.tools.append(
+                Tool(handler.__name__, title, description, effects, arguments, result, handler)
+            )
+            return handler
+
+        return declare
