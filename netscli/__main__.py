@@ -1,0 +1,3 @@
+from netscli.cli.main import main
+
+main()

@@ -1,0 +1,79 @@
+"""JSON-RPC 2.0 messages."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
+
+Json = dict[str, Any]
+RequestId = str | int | None
+
+
+class RpcError(Exception):
+    def __init__(self, code: int, message: str, data: Json | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.data = data
+
+
+class Request(Struct):
+    method: str
+    params: Json
+    id: RequestId
+    is_notification: bool
+
+
+def decode(line: bytes) -> Any:
+    try:
+        return msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"))
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        raise RpcError(PARSE_ERROR, "The line is not valid UTF-8 JSON.") from None
+
+
+def is_id(value: object) -> bool:
+    return type(value) in (str, int)
+
+
+def id_of(message: Any) -> RequestId:
+    """The id to answer under, even if the rest of the message is wrong."""
+    found = message.get("id") if isinstance(message, dict) else None
+    return found if is_id(found) else None
+
+
+def read_request(message: Any) -> Request | None:
+    """None for what must be ignored: a response, or a notification with bad parameters."""
+    if not isinstance(message, dict):
+        raise RpcError(INVALID_REQUEST, "A message must be a JSON object.")
+    if "method" not in message and ("result" in message or "error" in message):
+        return None
+    method, params = message.get("method"), message.get("params")
+    if message.get("jsonrpc") != "2.0" or not isinstance(method, str):
+        raise RpcError(INVALID_REQUEST, 'A request needs "jsonrpc": "2.0" and a method name.')
+    if message.get("id") is not None and not is_id(message["id"]):
+        raise RpcError(INVALID_REQUEST, "An id must be a string or an integer.")
+    if params is not None and not isinstance(params, dict):
+        if "id" not in message:
+            return None
+        raise RpcError(INVALID_PARAMS, "params must be an object.")
+    return Request(method, params or {}, message.get("id"), "id" not in message)
+
+
+def success(request_id: RequestId, result: Json) -> Json:
+    return {"jsonrpc": "2.0", "id": request_id, "result": result}
+
+
+def failure(request_id: RequestId, error: RpcError) -> Json:
+    body = {"code": error.code, "message": str(error)} | (
+        {"data": error.data} if error.data else {}
+    )
+    return {"jsonrpc": "2.0", "id": request_id, "error": body}
+
+
+def notification(method: str, params: Json) -> Json:
+    return {"jsonrpc": "2.0", "method": method, "params": params}

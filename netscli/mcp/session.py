@@ -1,0 +1,207 @@
+"""One client's conversation. Lines come in and messages go out; there is no I/O here.
+
+Invariants: `receive` never raises and never waits for a tool. Every request is answered exactly
+once, unless it is cancelled; a notification never is.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from netscli.core.errors import user_message
+from netscli.core.text import quoted
+from netscli.mcp import jsonrpc, revisions
+from netscli.mcp.jsonrpc import (
+    INTERNAL_ERROR,
+    INVALID_PARAMS,
+    INVALID_REQUEST,
+    METHOD_NOT_FOUND,
+    Json,
+    Request,
+    RequestId,
+    RpcError,
+)
+from netscli.mcp.progress import Progress
+from netscli.mcp.server import (
+    CAPABILITIES,
+    INSTRUCTIONS,
+    MAX_RUNNING,
+    MAX_WAITING,
+    SERVER_INFO,
+    Server,
+    tool_error,
+)
+
+Send = Callable[[Json | list[Json]], None]
+Finish = Callable[[Json | None], None]  # Takes a message's reply, or None if it gets none.
+
+MAX_BATCH = 100
+CACHEABLE = {"ttlMs": 3_600_000, "cacheScope": "private"}
+# Some clients ask for these whatever the server declares, and show the error to the user.
+EMPTY_LISTS = {
+    "resources/list": "resources",
+    "resources/templates/list": "resourceTemplates",
+    "prompts/list": "prompts",
+}
+
+
+class Session:
+    def __init__(self, server: Server, send: Send) -> None:
+        self._server = server
+        self._send = send
+        self._legacy_revision: str | None = None
+        self._cancellers: dict[RequestId, Callable[[], None]] = {}
+
+    def receive(self, line: bytes) -> None:
+        try:
+            message = jsonrpc.decode(line)
+            if isinstance(message, list):
+                self._receive_batch(message)
+            else:
+                self._handle(message, lambda reply: self._send(reply) if reply else None)
+        except RpcError as error:
+            self._send(jsonrpc.failure(None, error))
+
+    def cancel_all(self) -> None:
+        for cancel in self._cancellers.copy().values():
+            cancel()
+
+    def _receive_batch(self, messages: list[Any]) -> None:
+        if self._legacy_revision != revisions.WITH_BATCHES:
+            raise RpcError(INVALID_REQUEST, f"Only revision {revisions.WITH_BATCHES} has batches.")
+        if not 1 <= len(messages) <= MAX_BATCH:
+            raise RpcError(INVALID_REQUEST, f"A batch holds 1 to {MAX_BATCH} messages.")
+        finished: list[Json | None] = []
+        lock = threading.Lock()
+
+        def finish(reply: Json | None) -> None:
+            with lock:
+                finished.append(reply)
+                if len(finished) == len(messages) and any(finished):
+                    self._send([each for each in finished if each])
+
+        for message in messages:
+            self._handle(message, finish, in_batch=True)
+
+    def _handle(self, message: Any, finish: Finish, *, in_batch: bool = False) -> None:
+        try:
+            request = jsonrpc.read_request(message)
+            if request and not request.is_notification:
+                if in_batch and request.method == "initialize":
+                    raise RpcError(INVALID_REQUEST, "initialize cannot be part of a batch.")
+                self._serve(request, finish)
+                return
+            if request and request.method == "notifications/cancelled":
+                self._cancel(request.params.get("requestId"))
+            finish(None)
+        except RpcError as error:
+            finish(jsonrpc.failure(jsonrpc.id_of(message), error))
+        except Exception as error:
+            fault = RpcError(INTERNAL_ERROR, user_message(error))
+            finish(jsonrpc.failure(jsonrpc.id_of(message), fault))
+
+    def _cancel(self, request_id: Any) -> None:
+        if jsonrpc.is_id(request_id) and (cancel := self._cancellers.get(request_id)):
+            cancel()
+
+    def _serve(self, request: Request, finish: Finish) -> None:
+        meta = request.params.get("_meta") or {}
+        if not isinstance(meta, dict):
+            raise RpcError(INVALID_PARAMS, "_meta must be an object.")
+        modern = revisions.modern_revision(meta)
+
+        def answer(result: Json | None) -> None:
+            if result is not None and modern:
+                server_info = {f"{revisions.META_PREFIX}serverInfo": SERVER_INFO}
+                result = result | {"resultType": "complete", "_meta": server_info}
+            finish(None if result is None else jsonrpc.success(request.id, result))
+
+        if request.method == "tools/call":
+            revision = modern or self._legacy_revision
+            if revision is None:
+                raise RpcError(revisions.NOT_INITIALIZED, "Send initialize before calling a tool.")
+            self._call_tool(request, meta, revision, answer)
+        elif modern:
+            answer(self._answer_modern(request, modern) | CACHEABLE)
+        else:
+            answer(self._answer_legacy(request))
+
+    def _answer_modern(self, request: Request, revision: str) -> Json:
+        if request.method == "server/discover":
+            return {
+                "supportedVersions": revisions.SUPPORTED,
+                "capabilities": CAPABILITIES,
+                "instructions": INSTRUCTIONS,
+            }
+        return self._answer_listing(request, revision)
+
+    def _answer_legacy(self, request: Request) -> Json:
+        if request.method == "initialize":
+            self._legacy_revision = revisions.negotiate(request.params.get("protocolVersion"))
+            return {
+                "protocolVersion": self._legacy_revision,
+                "capabilities": CAPABILITIES,
+                "serverInfo": SERVER_INFO,
+                "instructions": INSTRUCTIONS,
+            }
+        if request.method == "ping":
+            return {}
+        if request.method == "server/discover":
+            raise RpcError(INVALID_PARAMS, f"_meta needs {revisions.META_PREFIX}protocolVersion.")
+        return self._answer_listing(request, self._legacy_revision or revisions.LEGACY[-1])
+
+    def _answer_listing(self, request: Request, revision: str) -> Json:
+        if request.method == "tools/list":
+            return {"tools": self._server.list_tools(revision)}
+        if request.method in EMPTY_LISTS:
+            return {EMPTY_LISTS[request.method]: []}
+        if request.method == "resources/read":
+            code = INVALID_PARAMS if revision in revisions.MODERN else revisions.RESOURCE_NOT_FOUND
+            uri = request.params.get("uri")
+            raise RpcError(
+                code, "There are no resources.", {"uri": uri} if type(uri) is str else None
+            )
+        raise RpcError(METHOD_NOT_FOUND, f"There is no method {quoted(request.method)}.")
+
+    def _call_tool(self, request: Request, meta: Json, revision: str, answer: Finish) -> None:
+        server = self._server
+        name, arguments = request.params.get("name"), request.params.get("arguments")
+        tool = server.tools.get(name) if isinstance(name, str) else None
+        if tool is None:
+            raise RpcError(INVALID_PARAMS, f"There is no tool {quoted(name)}. See tools/list.")
+        if not isinstance(arguments, dict | None):
+            raise RpcError(INVALID_PARAMS, "arguments must be an object.")
+        if request.id in self._cancellers:
+            raise RpcError(INVALID_REQUEST, "That id belongs to a call that is still running.")
+        if not server.places.acquire(blocking=False):
+            answer(
+                tool_error(
+                    f"The server is busy: {MAX_RUNNING} calls are running and {MAX_WAITING} are "
+                    "waiting. Nothing was sent. Try again when some have finished."
+                )
+            )
+            return
+        token: Any = meta.get("progressToken")
+        progress = Progress(token, revision, self._send) if jsonrpc.is_id(token) else None
+        time_limit_s = server.runtime.settings.call_timeout_s
+        run = server.runtime.new_run(time_limit_s, progress.report if progress else None)
+
+        def conclude(result: Json | None) -> None:
+            if progress:
+                progress.end(completed=not run.cancelled)
+            del self._cancellers[request.id]
+            server.places.release()
+            answer(None if run.cancelled else result)
+
+        def work() -> None:
+            conclude(None if run.cancelled else server.call(tool, arguments or {}, run, revision))
+
+        def cancel() -> None:
+            run.cancel()
+            if progress:
+                progress.end(completed=False)
+            if server.workers.withdraw(work):
+                conclude(None)
+
+        self._cancellers[request.id] = cancel
+        server.workers.submit(work)
