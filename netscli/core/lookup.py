@@ -187,7 +187,7 @@ def _as_the_system_sees_it(
     if extra:
         run.warn(
             f"Programs here get {some_of([record.value for record in extra])}, which the DNS "
-            "server did not give. It may come from the hosts file, mDNS, a VPN's resolver or a cache."
+            "server did not give. It may come from the hosts file, mDNS, a VPN or a cache."
         )
     return extra
 

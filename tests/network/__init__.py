@@ -1,0 +1,1 @@
+"""The sealed test network: namespaces, real daemons, and no way out."""
