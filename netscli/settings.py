@@ -1,5 +1,7 @@
 """The only reader of the environment. A flag wins, then the environment, then the env file."""
 
+import codecs
+import io
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -26,41 +28,65 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 def load(flags: Mapping[str, str] | None = None) -> Settings:
-    values = _Values(flags or {}, os.environ, _read_env_file())
+    # Never ./.env: clients start the server inside other people's repositories.
+    env_file = platformdirs.user_config_path("netscli", appauthor=False) / "netscli.env"
+    saved = _read_env_file(env_file)
+    values = _Values(flags or {}, os.environ, saved)
     data_folder = platformdirs.user_data_path("netscli", appauthor=False)
-    capture_folder = values.text("NETSCLI_CAPTURE_DIR") or data_folder / "captures"
-    return Settings(
+    settings = Settings(
         allow_public_targets=values.boolean("NETSCLI_MCP_ALLOW_PUBLIC_TARGETS"),
         allow_targets=values.targets("NETSCLI_MCP_ALLOW_TARGETS"),
         deny_targets=values.targets("NETSCLI_MCP_DENY_TARGETS"),
         max_ports=values.number("NETSCLI_MAX_PORTS", DEFAULT_MAX_PORTS, HIGHEST_PORT),
         call_timeout_s=values.number("NETSCLI_MCP_CALL_TIMEOUT", 50, 3600),
-        capture_folder=Path(capture_folder).expanduser().absolute(),
+        capture_folder=values.path("NETSCLI_CAPTURE_DIR", data_folder / "captures"),
         capture_max_bytes=values.number("NETSCLI_CAPTURE_MAX_MB", 256, 1_000_000) * 10**6,
         toolsets=tuple(word.lower() for word in values.words("NETSCLI_TOOLSETS")),
     )
+    for name in saved:  # A misspelt deny list would otherwise deny nothing, and never say so.
+        if name.startswith("NETSCLI_") and name not in values.asked:
+            known = ", ".join(values.asked)
+            raise InvalidInput(f"{env_file} sets {quoted(name)}. The settings are {known}.")
+    return settings
 
 
-def _read_env_file() -> Mapping[str, str | None]:
-    # Never ./.env: clients start the server inside other people's repositories.
-    path = platformdirs.user_config_path("netscli", appauthor=False) / "netscli.env"
+def _read_env_file(path: Path) -> dict[str, str]:
     if not os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises in an unreadable home)
         return {}
-    from dotenv import dotenv_values
+    from dotenv.parser import parse_stream
 
     try:
-        return dotenv_values(path, encoding="utf-8-sig", interpolate=False)
-    except (OSError, ValueError) as error:
-        raise InvalidInput(f"Cannot read {path} as UTF-8 text: {error}.") from None
+        data = path.read_bytes()
+        # Windows PowerShell's `>` writes UTF-16.
+        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    saved = {}
+    # Backslashes are hidden from the parser, which would find a newline in "C:\new".
+    for entry in parse_stream(io.StringIO(text.replace("\\", "\0"), newline=None)):
+        if entry.error or (entry.key and entry.value is None):
+            source = entry.original.string  # It starts at any blank lines before the entry.
+            line = entry.original.line + source.removesuffix(source.lstrip()).count("\n")
+            raise InvalidInput(f"Line {line} of {path} is not of the form NAME=value.")
+        if entry.key and entry.value is not None:
+            saved[entry.key.upper()] = entry.value.replace("\0", "\\")
+    return saved
 
 
 class _Values:
-    def __init__(self, *layers: Mapping[str, str | None]) -> None:
+    def __init__(self, *layers: Mapping[str, str]) -> None:
         self._layers = layers
+        self.asked: list[str] = []
 
     def text(self, name: str) -> str | None:
+        self.asked.append(name)
         for layer in self._layers:
-            value = (layer.get(name) or "").strip()
+            value = layer.get(name, "").strip()
             # A bundle passes an option that the user left blank as its placeholder.
             if value and not value.startswith("${user_config."):
                 return value
@@ -80,6 +106,13 @@ class _Values:
         if not (text.isdecimal() and len(text) < 12 and 1 <= int(text) <= highest):
             raise InvalidInput(f"{name} is {quoted(text)}. Set it to a number from 1 to {highest}.")
         return int(text)
+
+    def path(self, name: str, default: Path) -> Path:
+        text = self.text(name) or default
+        try:
+            return Path(text).expanduser().absolute()
+        except RuntimeError:
+            raise InvalidInput(f"{name} is {quoted(text)}, in an unknown home folder.") from None
 
     def targets(self, name: str) -> TargetList:
         try:
