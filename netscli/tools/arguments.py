@@ -13,6 +13,7 @@ from netscli.tools.declare import Args, Tool
 from netscli.tools.schema import Schema
 
 _WHOLE_NUMBER = re.compile(r"\s*(-?[0-9]{1,18})(?:\.0*)?\s*")
+_TYPE_NAMES = {"integer": "a whole number", "boolean": "true or false", "string": "a string"}
 
 
 def read_arguments(tool: Tool, schema: Schema, given: dict[str, Any]) -> Args:
@@ -21,19 +22,32 @@ def read_arguments(tool: Tool, schema: Schema, given: dict[str, Any]) -> Args:
     for name, value in given.items():
         if name not in known:
             raise InvalidInput(_unknown_argument(tool, name, list(known)))
-        blank = isinstance(value, str) and not value.strip()
-        if value is not None and not blank:
+        if not _is_absent(value, known[name]):
             values[name] = _coerce(name, value, known[name])
     if missing := [name for name in schema.get("required", ()) if name not in values]:
         raise InvalidInput(f"{tool.name} needs {missing[0]}. {known[missing[0]]['description']}.")
     try:
         return msgspec.convert(values, tool.arguments)
     except msgspec.ValidationError as error:
-        problem, _, path = str(error).rpartition(" - at `$.")
-        name = re.split(r"[`\[]", path)[0]
-        choices = known[name].get("enum")
-        advice = f"Use one of {', '.join(choices)}" if choices else problem.replace(" | null", "")
-        raise InvalidInput(f"{name} cannot be {quoted(given[name])}. {advice}.") from None
+        name = re.split(r"[`\[]", str(error).rpartition(" - at `$.")[2])[0]
+        wanted = _describe(known[name])
+        raise InvalidInput(f"{name} cannot be {quoted(given[name])}. Give {wanted}.") from None
+
+
+def _is_absent(value: Any, schema: Schema) -> bool:
+    if not isinstance(value, str):
+        return value is None
+    is_free_text = schema["type"] == "string" and "enum" not in schema
+    return not value.strip() or (value.strip() == "null" and not is_free_text)
+
+
+def _describe(schema: Schema) -> str:
+    if "enum" in schema:
+        return f"one of {', '.join(schema['enum'])}"
+    if "items" in schema:
+        return f"a list, each item {_describe(schema['items'])}"
+    lowest = f" from {schema['minimum']} up" if "minimum" in schema else ""
+    return _TYPE_NAMES.get(schema["type"], f"a JSON {schema['type']}") + lowest
 
 
 def _coerce(name: str, value: Any, schema: Schema) -> Any:

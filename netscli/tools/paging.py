@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -14,11 +15,21 @@ from netscli.core.errors import InvalidInput
 from netscli.core.models import Outcome
 from netscli.core.text import quoted
 
-MAX_RESULT_BYTES = 38_000  # With the envelope, about 40 kB: 10,000 tokens or a little more.
+MAX_RESULT_BYTES = 38_000  # With the notice of each cut, about 40 kB: 10,000 tokens or so.
+MAX_MESSAGE_BYTES = 6_000  # Of the warnings, and again of the notes.
 KEPT_FOR_S = 3600
 MAX_KEPT_RESULTS = 32
 MAX_KEPT_ROWS = 300_000
 _ROWS_AT_A_TIME = 200
+
+
+class More(Struct):
+    """Where a list that was cut goes on."""
+
+    path: str
+    result_id: str
+    next_offset: int
+    total: int
 
 
 class Envelope(Struct, kw_only=True, omit_defaults=True):
@@ -27,10 +38,12 @@ class Envelope(Struct, kw_only=True, omit_defaults=True):
     counts: dict[str, int]
     partial: bool
     truncated: bool = False
+    # These four are about `results` or, in an object, the first list that was cut.
     returned: int | None = None
     total: int | None = None
     result_id: str | None = None
     next_offset: int | None = None
+    more: list[More] = []  # Every list that was cut, those inside a row too.
     note: str | None = None
 
 
@@ -40,64 +53,74 @@ class Rest(Struct):
     result_id: str
     rows: Sequence[Any]
     offset: int
+    partial: bool
+
+
+class _Kept(Struct):
+    rows: Sequence[Any]
+    partial: bool
+    used_at: float
 
 
 class _Cut(Struct):
     path: str
     rows: Sequence[Any]
-    returned: int
+    next_offset: int
 
 
 class Pages:
     def __init__(self) -> None:
-        self._kept: dict[str, tuple[float, Sequence[Any]]] = {}
+        self._kept: dict[str, _Kept] = {}  # The one unused for longest comes first.
         self._lock = threading.Lock()
 
     def rest(self, result_id: str, offset: int) -> Rest:
-        kept_at, rows = self._kept.get(result_id := result_id.strip(), (None, ()))
-        if kept_at is None or time.monotonic() - kept_at > KEPT_FOR_S:
+        with self._lock:
+            kept = self._kept.pop(result_id := result_id.strip(), None)
+            if kept is None or time.monotonic() - kept.used_at > KEPT_FOR_S:
+                raise InvalidInput(
+                    f"There is no result {quoted(result_id)}. The last {MAX_KEPT_RESULTS} results "
+                    "that were cut are kept for an hour. Make the original call again."
+                )
+            self._kept[result_id] = replace(kept, used_at=time.monotonic())
+        if offset > len(kept.rows):
             raise InvalidInput(
-                f"There is no result {quoted(result_id)}. The last {MAX_KEPT_RESULTS} results that "
-                "were cut are kept for an hour. Make the original call again."
+                f"The offset {quoted(offset)} is past the end: there are {len(kept.rows)} rows."
             )
-        if offset > len(rows):
-            raise InvalidInput(f"The offset {offset} is past the end: there are {len(rows)} rows.")
-        return Rest(result_id, rows, offset)
+        return Rest(result_id, kept.rows, offset, kept.partial)
 
     def first_page(self, outcome: Outcome[Any]) -> tuple[Any, Envelope]:
-        envelope = Envelope(
-            warnings=outcome.warnings[:50],
-            notes=outcome.notes,
-            counts=outcome.counts,
-            partial=outcome.partial,
-        )
-        cuts: list[_Cut] = []
         rest = outcome.value if isinstance(outcome.value, Rest) else None
+        envelope = Envelope(
+            warnings=_fit_messages(outcome.warnings),
+            notes=_fit_messages(outcome.notes),
+            counts=outcome.counts,
+            partial=rest.partial if rest else outcome.partial,
+        )
+        room = MAX_RESULT_BYTES - _size(envelope)
+        cuts: list[_Cut] = []
+        whole = rest.rows if rest else outcome.value
         if rest:
-            value = _fit_rows(rest.rows, rest.offset, MAX_RESULT_BYTES, "results", cuts)
-            envelope.returned, envelope.total = len(value), len(rest.rows)
+            value = _fit_rows(whole, rest.offset, room, "results", cuts)
         else:
-            value = _fit(outcome.value, MAX_RESULT_BYTES, "results", cuts)
-        advice = []
+            value = _fit(whole, room, "results", cuts)
         for cut in cuts:
-            continued = rest if rest and cut.rows is rest.rows else None
-            result_id = continued.result_id if continued else self._keep(cut.rows)
-            next_offset = cut.returned + (continued.offset if continued else 0)
-            advice.append(
-                f"{cut.path} stops after row {next_offset:,} of {len(cut.rows):,}; for more, call "
-                f'get_more_results with result_id "{result_id}" and offset {next_offset}.'
-            )
-            if not envelope.truncated:
-                envelope.truncated, envelope.result_id = True, result_id
-                envelope.returned, envelope.total = cut.returned, len(cut.rows)
-                envelope.next_offset = next_offset
-        envelope.note = " ".join(advice) or None
+            continued = rest if cut.rows is whole else None
+            result_id = continued.result_id if continued else self._keep(cut.rows, envelope.partial)
+            envelope.more.append(More(cut.path, result_id, cut.next_offset, len(cut.rows)))
+        envelope.truncated = bool(cuts)
+        envelope.note = " ".join(map(_advice, envelope.more)) or None
+        if cuts and (cuts[0].rows is whole or not _is_rows(whole)):
+            first = envelope.more[0]
+            envelope.result_id, envelope.next_offset = first.result_id, first.next_offset
+            envelope.returned, envelope.total = first.next_offset, first.total
+        if _is_rows(whole) and (rest or cuts):
+            envelope.returned, envelope.total = len(value), len(whole)
         return value, envelope
 
-    def _keep(self, rows: Sequence[Any]) -> str:
+    def _keep(self, rows: Sequence[Any], partial: bool) -> str:
         result_id = f"result-{os.urandom(12).hex()}"
         with self._lock:
-            self._kept[result_id] = (time.monotonic(), rows)
+            self._kept[result_id] = _Kept(rows, partial, time.monotonic())
             while len(self._kept) > 1 and (
                 len(self._kept) > MAX_KEPT_RESULTS or self._rows_in_memory() > MAX_KEPT_ROWS
             ):
@@ -105,7 +128,22 @@ class Pages:
         return result_id
 
     def _rows_in_memory(self) -> int:
-        return sum(len(rows) for _, rows in self._kept.values() if isinstance(rows, list))
+        return sum(len(kept.rows) for kept in self._kept.values() if isinstance(kept.rows, list))
+
+
+def _advice(more: More) -> str:
+    return (
+        f"{more.path} stops after row {more.next_offset:,} of {more.total:,}; for more, call "
+        f'get_more_results with result_id "{more.result_id}" and offset {more.next_offset}.'
+    )
+
+
+def _fit_messages(messages: list[str]) -> list[str]:
+    sizes = accumulate(_size(message) + 1 for message in messages)
+    shown = sum(size <= MAX_MESSAGE_BYTES for size in sizes)
+    if shown == len(messages):
+        return messages
+    return [*messages[:shown], f"{len(messages) - shown:,} more were left out for size."]
 
 
 def _size(value: Any) -> float:
@@ -161,6 +199,6 @@ def _fit_rows(
         if left < 0:
             break
     if offset + len(page) < len(rows):
-        cuts.append(_Cut(path, rows, len(page)))
+        cuts.append(_Cut(path, rows, offset + len(page)))
     cuts += inner_cuts
     return page
