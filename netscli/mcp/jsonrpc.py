@@ -1,5 +1,7 @@
 """JSON-RPC 2.0 messages."""
 
+import codecs
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -10,6 +12,9 @@ INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
 INTERNAL_ERROR = -32603
+
+MAX_DEPTH = 64
+_TOO_DEEP = f"The message is nested more than {MAX_DEPTH} levels deep."
 
 Json = dict[str, Any]
 RequestId = str | int | None
@@ -31,9 +36,37 @@ class Request(Struct):
 
 def decode(line: bytes) -> Any:
     try:
-        return msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"))
-    except (ValueError, msgspec.DecodeError, RecursionError):
-        raise RpcError(PARSE_ERROR, "The line is not valid UTF-8 JSON.") from None
+        message = msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8))
+    except RecursionError:
+        raise RpcError(PARSE_ERROR, _TOO_DEEP) from None
+    except (ValueError, msgspec.DecodeError) as error:
+        raise RpcError(PARSE_ERROR, f"The line is not usable UTF-8 JSON: {error}") from None
+    level = [message]
+    for _ in range(MAX_DEPTH):
+        level = [
+            inner
+            for each in level
+            if isinstance(each, list | dict)
+            for inner in (each.values() if isinstance(each, dict) else each)
+        ]
+        if not level:
+            return message
+    raise RpcError(PARSE_ERROR, _TOO_DEEP)
+
+
+def id_of_refused(line: bytes) -> RequestId:
+    """A lone surrogate or 1e999 is JSON, though we refuse it. Its sender is waiting on this id."""
+    import json
+
+    with suppress(ValueError, RecursionError):
+        found = id_of(json.loads(line.decode("utf-8-sig"), parse_int=_short_integer))
+        msgspec.json.encode(found)  # The id may be where the surrogate is.
+        return found
+    return None
+
+
+def _short_integer(digits: str) -> int | None:
+    return int(digits) if len(digits) < 100 else None
 
 
 def is_id(value: object) -> bool:

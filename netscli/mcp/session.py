@@ -60,7 +60,7 @@ class Session:
             else:
                 self._handle(message, lambda reply: self._send(reply) if reply else None)
         except RpcError as error:
-            self._send(jsonrpc.failure(None, error))
+            self._send(jsonrpc.failure(jsonrpc.id_of_refused(line), error))
 
     def cancel_all(self) -> None:
         for cancel in self._cancellers.copy().values():
@@ -188,7 +188,7 @@ class Session:
 
         def conclude(result: Json | None) -> None:
             if progress:
-                progress.end(completed=not run.cancelled)
+                progress.make_way_for_reply()
             del self._cancellers[request.id]
             server.places.release()
             answer(None if run.cancelled else result)
@@ -199,7 +199,7 @@ class Session:
         def cancel() -> None:
             run.cancel()
             if progress:
-                progress.end(completed=False)
+                progress.end()
             if server.workers.withdraw(work):
                 conclude(None)
 

@@ -22,7 +22,7 @@ MAX_LINE_BYTES = 4 * 2**20
 # Past this much unread output we stop reading requests, until the client catches up.
 MAX_BACKLOG_BYTES = 32 * 2**20
 # The exit, in under a second: quick calls finish, the rest stop, and the replies go out.
-FINISH_S, STOP_S, FLUSH_S = 0.2, 0.45, 0.15
+FINISH_S, STOP_S, STOP_AND_FLUSH_S = 0.2, 0.45, 0.6
 
 
 def serve(server: Server) -> NoReturn:
@@ -48,9 +48,10 @@ def serve(server: Server) -> NoReturn:
             signal.signal(getattr(signal, name), lambda *_: leaving.begin())
     threading.Thread(target=read, daemon=True).start()
     leaving.wait()
+    until = time.monotonic() + STOP_AND_FLUSH_S
     session.cancel_all()
     server.shut_down(STOP_S)
-    outbox.wait_below(1, FLUSH_S)
+    outbox.wait_below(1, until - time.monotonic())
     os._exit(0)  # An ordinary exit would wait on locks that abandoned threads may hold.
 
 
