@@ -1,22 +1,19 @@
 """The packets of a capture file, decoded only as they are asked for."""
 
-import itertools
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import overload
 
 from netscli.core.capture.decode import decode
-from netscli.core.capture.library import scapy
-from netscli.core.errors import InvalidInput
+from netscli.core.capture.file import CaptureFile
 from netscli.core.models import Packet
 
 
 class PacketList(Sequence[Packet]):
     """A million packets cost nothing until a slice of them is read."""
 
-    def __init__(self, path: Path, count: int) -> None:
-        self._path = path
-        self._count = count
+    def __init__(self, file: CaptureFile) -> None:
+        self._file = file
+        self._count = file.packets
 
     def __len__(self) -> int:
         return self._count
@@ -32,17 +29,13 @@ class PacketList(Sequence[Packet]):
         wanted = range(self._count)[index]
         if isinstance(wanted, int):
             return next(self._read(wanted, wanted + 1))
-        return list(self._read(wanted.start, wanted.stop))[:: wanted.step]
+        if wanted.step != 1:
+            return [self[each] for each in wanted]
+        return list(self._read(wanted.start, wanted.stop))
 
     def _read(self, start: int, stop: int) -> Iterator[Packet]:
         if start >= stop:
             return
-        try:
-            with self._path.open("rb") as file, scapy("utils").RawPcapReader(file) as reader:
-                for index, (data, header) in enumerate(
-                    itertools.islice(reader, start, stop), start
-                ):
-                    timestamp = f"{header.sec}.{header.usec:06}"
-                    yield decode(index + 1, timestamp, reader.linktype, header.wirelen, data)
-        except (OSError, scapy("error").Scapy_Exception) as error:
-            raise InvalidInput(f"Cannot read {self._path}: {error}.") from None
+        frames = self._file.read(start, stop)
+        for number, (seconds, microseconds, length, data) in enumerate(frames, start + 1):
+            yield decode(number, f"{seconds}.{microseconds:06}", self._file.link_type, length, data)

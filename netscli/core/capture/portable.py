@@ -1,52 +1,76 @@
-"""Capture on macOS and Windows, through scapy's BPF and Npcap sockets."""
+"""Capture on macOS and Windows, through libpcap and Npcap.
+
+scapy's own sockets would hide read errors and, on Windows, drops. On macOS they buffer only 64 kB,
+and compile a filter for a link type that they guess.
+"""
 
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
+from ctypes import POINTER, byref, c_ubyte, string_at
 
+from netscli.core.capture import libpcap
+from netscli.core.capture.file import LINKTYPE_RAW, Frame
 from netscli.core.capture.library import scapy
-from netscli.core.capture.source import Frame, compile_filter
-from netscli.core.errors import CouldNotTest
-from netscli.core.system import privileges
 from netscli.core.system.interfaces import Adapter
 
-LINKTYPE_ETHERNET = 1
+BUFFER_BYTES = 2**25
 MAX_READS = 512
-DRAIN_S = 0.25
+IDLE_S = 0.01
 
 
-class ScapySource:
+class LibpcapSource:
     def __init__(self, adapter: Adapter, bpf_filter: str | None) -> None:
-        conf = scapy("config").conf
-        if bpf_filter:  # Checked apart, so that a bad filter is not blamed on privileges.
-            scapy("arch.common").free_filter(compile_filter(bpf_filter, LINKTYPE_ETHERNET))
-        try:
-            conf.ifaces.reload()
-            self._socket = conf.L2listen(iface=adapter.name, filter=bpf_filter, promisc=False)
-        except (scapy("error").Scapy_Exception, RuntimeError, OSError, ValueError) as error:
-            raise CouldNotTest(
-                f"Cannot capture on {adapter.name}: {error}. {privileges.capture_fix()}"
-            ) from None
-        layer = getattr(self._socket, "LL", None) or self._socket.guessed_cls
-        self.link_type: int = conf.l2types.layer2num.get(layer, LINKTYPE_ETHERNET)
+        self._pcap = pcap = libpcap.bindings()
+        try:  # Npcap knows "Wi-Fi" as \Device\NPF_{...}.
+            device = scapy("interfaces").network_name(adapter.name)
+        except ValueError:
+            raise OSError("libpcap does not list it") from None
+        with ExitStack() as resources:
+            self._handle = handle = resources.enter_context(libpcap.listening(device, BUFFER_BYTES))
+            if bpf_filter:
+                with libpcap.compiled(bpf_filter, handle) as program:
+                    if pcap.pcap_setfilter(handle, byref(program)) < 0:
+                        raise OSError(libpcap.last_error(handle))
+            link: int = pcap.pcap_datalink(handle)
+            self.link_type = LINKTYPE_RAW if link == libpcap.DLT_RAW else link
+            self._resources = resources.pop_all()
 
     def read(self, wait_s: float) -> Iterator[Frame]:
         for _ in range(MAX_READS):
-            if not self._socket.select([self._socket], wait_s):
+            if not (frame := self._next()):
+                time.sleep(min(wait_s, IDLE_S))
                 return
-            wait_s = 0.001  # scapy takes zero to mean its own default.
-            _, data, timestamp = self._socket.recv_raw()
-            if data:
-                seconds, microseconds = divmod(round((timestamp or time.time()) * 1e6), 10**6)
-                yield seconds, microseconds, len(data), data
+            yield frame
 
-    def drain(self) -> Iterator[Frame]:
-        give_up_at = time.monotonic() + DRAIN_S
-        while time.monotonic() < give_up_at and (frames := list(self.read(0.001))):
-            yield from frames
+    def drain(self, limit_s: float) -> Iterator[Frame]:
+        ended_at, began_at = time.time(), time.monotonic()
+        while (elapsed_s := time.monotonic() - began_at) < limit_s:
+            if frame := self._next():
+                if frame[0] + frame[1] / 1e6 > ended_at:
+                    return
+                yield frame
+            elif elapsed_s > 4 * libpcap.HANDOVER_MS / 1000:
+                return
+            else:
+                time.sleep(IDLE_S)
+        if frame:  # libpcap cannot say how many are left.
+            raise OSError("the last packets were not read in time")
 
     def dropped(self) -> int | None:
-        statistics = getattr(self._socket, "get_stats", None)
-        return statistics()[1] if statistics else None
+        statistics = self._pcap.pcap_stat()
+        failed = self._pcap.pcap_stats(self._handle, byref(statistics))
+        return None if failed else statistics.ps_drop
 
     def close(self) -> None:
-        self._socket.close()
+        self._resources.close()
+
+    def _next(self) -> Frame | None:
+        header, data = POINTER(self._pcap.pcap_pkthdr)(), POINTER(c_ubyte)()
+        status = self._pcap.pcap_next_ex(self._handle, byref(header), byref(data))
+        if status < 0:
+            raise OSError(libpcap.last_error(self._handle))
+        if not status:
+            return None
+        packet = header.contents
+        return packet.ts.tv_sec, packet.ts.tv_usec, packet.len, string_at(data, packet.caplen)

@@ -10,35 +10,34 @@ import struct
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from ctypes import addressof
 
-from netscli.core.capture.library import scapy
-from netscli.core.capture.source import Frame, compile_filter
-from netscli.core.errors import CouldNotTest
+from netscli.core.capture import libpcap
+from netscli.core.capture.file import LINKTYPE_ETHERNET, LINKTYPE_RADIOTAP, LINKTYPE_RAW, Frame
+from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.system import poller
 from netscli.core.system.interfaces import Adapter
 
 SOL_PACKET, PACKET_RX_RING, PACKET_STATISTICS, PACKET_VERSION, TPACKET_V3 = 263, 5, 6, 10, 2
-SO_ATTACH_FILTER = 26
+PACKET_IGNORE_OUTGOING, SO_ATTACH_FILTER = 23, 26
 ETH_P_ALL = 0x0003
 STATUS_USER, STATUS_VLAN_VALID = 0x01, 0x10
-LINKTYPE_ETHERNET, LINKTYPE_RAW, LINKTYPE_RADIOTAP = 1, 101, 127
 # By ARPHRD number: Ethernet, loopback, Wi-Fi in monitor mode, then tunnels with no link header.
 LINK_TYPES = {1: LINKTYPE_ETHERNET, 772: LINKTYPE_ETHERNET, 803: LINKTYPE_RADIOTAP}
 LINK_TYPES |= dict.fromkeys((512, 519, 768, 769, 776, 0xFFFE), LINKTYPE_RAW)
 
 BLOCK_BYTES, BLOCKS, FRAME_BYTES = 2**18, 128, 2**11
-HANDOVER_MS = 25  # The kernel hands over a block that is not full after this long.
+LAST_BLOCK_S = 0.25  # Ample for the kernel to hand over a block that is not full.
 
 _BLOCK = struct.Struct("=8xIII")  # status, packets, offset of the first
 # Offset of the next, seconds, nanoseconds, captured, length, status, offset of the data,
-# VLAN tag and protocol; then, in the sockaddr_ll that follows, the packet type.
-_PACKET = struct.Struct("=IIIIIIH6xIH20xB")
+# VLAN tag and protocol.
+_PACKET = struct.Struct("=IIIIIIH6xIH")
 
 
 class RingSource:
     def __init__(self, adapter: Adapter, bpf_filter: str | None) -> None:
         self._name = adapter.name
-        self._is_loopback = adapter.is_loopback  # Where each packet shows twice: out, then in.
         self._block = self._read = self._accepted = self._dropped = 0
         with ExitStack() as resources:
             # Protocol 0 receives nothing, so no packet gets in ahead of the filter.
@@ -53,10 +52,14 @@ class RingSource:
                     "supported. Use tcpdump there."
                 )
             self.link_type = LINK_TYPES[hardware]
+            if adapter.is_loopback:  # Where each packet would show twice: out, then in.
+                self._sock.setsockopt(SOL_PACKET, PACKET_IGNORE_OUTGOING, 1)
             if bpf_filter:
                 self._attach(bpf_filter)
             frames = BLOCK_BYTES * BLOCKS // FRAME_BYTES
-            layout = struct.pack("7I", BLOCK_BYTES, BLOCKS, FRAME_BYTES, frames, HANDOVER_MS, 0, 0)
+            layout = struct.pack(
+                "7I", BLOCK_BYTES, BLOCKS, FRAME_BYTES, frames, libpcap.HANDOVER_MS, 0, 0
+            )
             self._sock.setsockopt(SOL_PACKET, PACKET_VERSION, TPACKET_V3)
             self._sock.setsockopt(SOL_PACKET, PACKET_RX_RING, layout)
             self._ring = resources.enter_context(
@@ -66,41 +69,44 @@ class RingSource:
             self._resources = resources.pop_all()
 
     def read(self, wait_s: float) -> Iterator[Frame]:
+        if self._sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+            yield from self.drain(LAST_BLOCK_S)
+            raise OSError(f"{self._name} went down")
+        yield from self._read_block(wait_s)
+
+    def _read_block(self, wait_s: float) -> Iterator[Frame]:
         ring, start = self._ring, self._block * BLOCK_BYTES
         if not _BLOCK.unpack_from(ring, start)[0] & STATUS_USER:
             poller.wait([self._sock], poller.READ, wait_s)
-            if self._sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
-                raise OSError(f"{self._name} went down")
             return
         _, count, offset = _BLOCK.unpack_from(ring, start)
         offset += start
         for _ in range(count):
-            step, seconds, nanos, size, length, status, at, tag, protocol, kind = (
-                _PACKET.unpack_from(ring, offset)
+            step, seconds, nanos, size, length, status, at, tag, protocol = _PACKET.unpack_from(
+                ring, offset
             )
             data = ring[offset + at : offset + at + size]
             offset += step
             if status & STATUS_VLAN_VALID:  # The kernel has already taken the tag out.
                 data = data[:12] + struct.pack("!HH", protocol or 0x8100, tag) + data[12:]
                 length += 4
-            if not (self._is_loopback and kind == socket.PACKET_OUTGOING):
-                yield seconds, nanos // 1000, length, data
+            yield seconds, nanos // 1000, length, data
         self._read += count
         struct.pack_into("=I", ring, start + 8, 0)
         self._block = (self._block + 1) % BLOCKS
 
-    def drain(self) -> Iterator[Frame]:
+    def drain(self, limit_s: float) -> Iterator[Frame]:
         self._count()
-        give_up_at = time.monotonic() + 10 * HANDOVER_MS / 1000
+        give_up_at = time.monotonic() + limit_s
         while self._read < self._accepted and time.monotonic() < give_up_at:
-            yield from self.read(0.01)
+            yield from self._read_block(0.01)
         # The kernel's counter leaves out what it queued and we never read.
         self._dropped += max(0, self._accepted - self._read)
 
     def dropped(self) -> int:
         if not self._accepted:
             self._count()
-        return -(-self._dropped // 2) if self._is_loopback else self._dropped
+        return self._dropped
 
     def close(self) -> None:
         self._resources.close()
@@ -112,9 +118,17 @@ class RingSource:
         self._dropped += dropped
 
     def _attach(self, bpf_filter: str) -> None:
-        program = compile_filter(bpf_filter, self.link_type)
-        try:
-            descriptor = scapy("libs.structures").sock_fprog(program.bf_len, program.bf_insns)
-            self._sock.setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER, descriptor)
-        finally:
-            scapy("arch.common").free_filter(program)
+        # Only on a live handle does libpcap know to look for a VLAN tag that the kernel took out.
+        compiler = (
+            libpcap.for_bare_ip()
+            if self.link_type == LINKTYPE_RAW
+            else libpcap.listening(self._name, BLOCK_BYTES)
+        )
+        with compiler as handle, libpcap.compiled(bpf_filter, handle) as program:
+            descriptor = struct.pack("HP", program.bf_len, addressof(program.bf_insns.contents))
+            try:
+                self._sock.setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER, descriptor)
+            except OSError as error:
+                raise InvalidInput(
+                    f"The kernel refused the filter ({error.strerror}). Use a simpler one."
+                ) from None

@@ -1,0 +1,118 @@
+"""A pcap file that holds only whole packets, even on a full disk, and reads from any of them."""
+
+import os
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+
+from netscli.core.errors import CouldNotTest, InvalidInput
+
+Frame = tuple[int, int, int, bytes]  # Seconds, microseconds, length on the wire, data.
+
+SNAP_LENGTH = 262_144
+LINKTYPE_ETHERNET, LINKTYPE_RAW, LINKTYPE_RADIOTAP = 1, 101, 127
+BUFFER_BYTES = 2**18
+BOOKMARK_EVERY = 256
+
+_HEADER = struct.Struct("<IHH8xII")  # Magic, version, snap length, link type.
+_RECORD = struct.Struct("<IIII")  # Seconds, microseconds, captured, length.
+
+
+class CaptureFile:
+    """`packets` and `size` count what is still buffered too, and fall back if that is lost."""
+
+    def __init__(self, path: Path, link_type: int, max_bytes: int) -> None:
+        self.path = path
+        self.link_type = link_type
+        self.packets = 0
+        self.size = _HEADER.size
+        self._max_bytes = max_bytes
+        self._buffer = bytearray()
+        self._bookmarks: list[int] = []
+        try:
+            # "x" refuses a name that exists, even as a dangling link.
+            self._file = open(path, "xb", buffering=0, opener=_private)  # noqa: SIM115
+            try:
+                self._file.write(_HEADER.pack(0xA1B2C3D4, 2, 4, SNAP_LENGTH, link_type))
+            except OSError:
+                self._file.close()
+                path.unlink()
+                raise
+        except FileExistsError:
+            raise InvalidInput(
+                f"{path} exists, and is left as it is. Choose another name."
+            ) from None
+        except OSError as error:
+            raise CouldNotTest(
+                f"Cannot write {path}: {error.strerror}. Fix that, or set NETSCLI_CAPTURE_DIR."
+            ) from None
+
+    def add(self, frame: Frame) -> bool:
+        """False if the frame would take the file past its cap."""
+        seconds, microseconds, length, data = frame
+        size = self.size + _RECORD.size + len(data)
+        if size > self._max_bytes:
+            return False
+        if not self.packets % BOOKMARK_EVERY:
+            self._bookmarks.append(self.size)
+        self._buffer += _RECORD.pack(seconds, microseconds, len(data), length)
+        self._buffer += data
+        self.size = size
+        self.packets += 1
+        if len(self._buffer) >= BUFFER_BYTES:
+            self.flush()
+        return True
+
+    def flush(self) -> None:
+        records, self._buffer = self._buffer, bytearray()
+        written = 0
+        try:
+            while written < len(records):
+                written += self._file.write(records[written:])
+        except OSError:
+            self._take_back(records, written)
+            raise
+
+    def close(self) -> None:
+        with self._file:
+            try:
+                self.flush()
+            finally:
+                self._as_closed = _identity(os.fstat(self._file.fileno()))
+
+    def read(self, start: int, stop: int) -> Iterator[Frame]:
+        """Only once it is closed."""
+        bookmark, ahead = divmod(start, BOOKMARK_EVERY)
+        try:
+            if _identity(self.path.stat()) != self._as_closed:
+                raise OSError("it has changed since the capture ended")
+            with self.path.open("rb") as file:
+                file.seek(self._bookmarks[bookmark])
+                for index in range(start - ahead, stop):
+                    seconds, microseconds, size, length = _RECORD.unpack(file.read(_RECORD.size))
+                    data = file.read(min(size, SNAP_LENGTH))
+                    if index >= start:
+                        yield seconds, microseconds, length, data
+        except OSError as error:
+            raise InvalidInput(f"Cannot read {self.path}: {error.strerror or error}.") from None
+        except struct.error:
+            raise InvalidInput(f"Cannot read {self.path}: it is damaged.") from None
+
+    def _take_back(self, records: bytearray, written: int) -> None:
+        """Forget every record that did not reach the disk whole."""
+        end = 0
+        while end < len(records):
+            size = _RECORD.size + _RECORD.unpack_from(records, end)[2]
+            end += size
+            if end > written:
+                self.packets -= 1
+                self.size -= size
+        self._file.truncate(self.size)
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _identity(status: os.stat_result) -> tuple[int, int]:
+    return status.st_ino, status.st_size

@@ -1,0 +1,81 @@
+"""libpcap, or Npcap on Windows, through scapy's bindings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import byref, create_string_buffer
+from typing import Any
+
+from netscli.core.capture.file import SNAP_LENGTH
+from netscli.core.capture.library import scapy
+from netscli.core.errors import CouldNotTest, InvalidInput
+from netscli.core.system import privileges
+from netscli.core.text import capped, quoted
+
+DLT_RAW = 12  # What libpcap calls the link type that files number 101.
+HANDOVER_MS = 25  # The kernel hands over a buffer that is not full after this long.
+PERMISSION_DENIED = -8
+NETMASK_UNKNOWN = -1
+MAX_OPTIMISED_CHARACTERS = 1024  # The optimiser takes seconds over a few hundred terms.
+
+
+def bindings() -> Any:
+    try:
+        return scapy("libs.winpcapy")
+    except OSError:
+        raise CouldNotTest(
+            f"This capture needs libpcap, so nothing was captured. {privileges.libpcap_fix()}"
+        ) from None
+
+
+def last_error(handle: Any) -> str:
+    return capped(bindings().pcap_geterr(handle).decode(errors="replace"))
+
+
+@contextmanager
+def listening(device: str, buffer_bytes: int) -> Iterator[Any]:
+    """A handle that is not promiscuous and never blocks."""
+    pcap = bindings()
+    message = create_string_buffer(pcap.PCAP_ERRBUF_SIZE)
+    if not (handle := pcap.pcap_create(device.encode(), message)):
+        raise OSError(message.value.decode(errors="replace"))
+    try:
+        pcap.pcap_set_snaplen(handle, SNAP_LENGTH)
+        pcap.pcap_set_promisc(handle, 0)
+        pcap.pcap_set_timeout(handle, HANDOVER_MS)
+        pcap.pcap_set_buffer_size(handle, buffer_bytes)
+        if (status := pcap.pcap_activate(handle)) == PERMISSION_DENIED:
+            raise PermissionError
+        if status < 0:
+            raise OSError(last_error(handle) or pcap.pcap_statustostr(status).decode())
+        if pcap.pcap_setnonblock(handle, 1, message) < 0:
+            raise OSError(message.value.decode(errors="replace"))
+        yield handle
+    finally:
+        pcap.pcap_close(handle)
+
+
+@contextmanager
+def for_bare_ip() -> Iterator[Any]:
+    """A handle that only compiles filters, for packets with no link header."""
+    pcap = bindings()
+    handle = pcap.pcap_open_dead(DLT_RAW, SNAP_LENGTH)
+    try:
+        yield handle
+    finally:
+        pcap.pcap_close(handle)
+
+
+@contextmanager
+def compiled(bpf_filter: str, handle: Any) -> Iterator[Any]:
+    pcap = bindings()
+    program = pcap.bpf_program()
+    text, optimise = bpf_filter.encode(), len(bpf_filter) <= MAX_OPTIMISED_CHARACTERS
+    if pcap.pcap_compile(handle, byref(program), text, optimise, NETMASK_UNKNOWN) < 0:
+        raise InvalidInput(
+            f"The filter {quoted(bpf_filter)} is not valid: {last_error(handle)}. "
+            "Use tcpdump's syntax, such as 'tcp port 80 and host 10.0.0.5'."
+        )
+    try:
+        yield program
+    finally:
+        pcap.pcap_freecode(byref(program))

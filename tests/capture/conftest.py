@@ -1,0 +1,28 @@
+import pytest
+
+from netscli.core.capture import ring
+from netscli.core.capture.portable import LibpcapSource
+from tests.network.hosts import raise_interface
+
+
+@pytest.fixture(autouse=True)
+def folder(own_settings, monkeypatch, tmp_path):
+    monkeypatch.setenv("NETSCLI_CAPTURE_DIR", str(tmp_path / "captures"))
+    return tmp_path / "captures"
+
+
+@pytest.fixture(params=["ring", "libpcap"])
+def either_source(request, monkeypatch):
+    """Runs a test again on the source that macOS and Windows use."""
+    if request.param == "libpcap":
+        monkeypatch.setattr(ring, "RingSource", LibpcapSource)
+
+
+@pytest.fixture
+def peer(alone, spare):
+    """10.9.0.2, on a cable from the test's own `wire`, 10.9.0.1."""
+    peer = spare("peer")
+    alone.configure(f"link add wire type veth peer name eth0 netns {peer.name}")
+    raise_interface(alone, "wire", "10.9.0.1/24", "fd09::1/64")
+    raise_interface(peer, "eth0", "10.9.0.2/24", "fd09::2/64")
+    return peer
