@@ -11,7 +11,7 @@ def folder(own_settings, monkeypatch, tmp_path):
     return tmp_path / "captures"
 
 
-@pytest.fixture(params=["ring", "libpcap"])
+@pytest.fixture(params=["ring", pytest.param("libpcap", marks=pytest.mark.slow)])
 def either_source(request, monkeypatch):
     """Runs a test again on the source that macOS and Windows use."""
     if request.param == "libpcap":

@@ -122,7 +122,7 @@ def test_cancelling_a_call_leaves_a_valid_file_and_frees_the_slot(alone, serve, 
     assert whole_packets(folder / "call.pcap") == 30
 
 
-@pytest.mark.parametrize("leave", ["disconnect", "SIGTERM"])
+@pytest.mark.parametrize("leave", ["disconnect", pytest.param("SIGTERM", marks=pytest.mark.slow)])
 def test_a_server_that_leaves_finishes_its_files(alone, serve, folder, leave):
     server = serve()
     start(server, outputFile="job.pcap")

@@ -15,9 +15,6 @@ from tests.network.hosts import raise_interface
 pytestmark = pytest.mark.usefixtures("either_source")
 
 
-@pytest.mark.parametrize(
-    "either_source", ["ring", pytest.param("libpcap", marks=pytest.mark.slow)], indirect=True
-)
 def test_tshark_reads_the_same_packets_as_our_rows(alone, peer, tools):
     peer.serve_tcp(8000, lambda connection: connection.sendall(b"hello"))
     job = start(tools, "wire", filter=None)
