@@ -42,6 +42,8 @@ def find_hosts(approved: TargetSet, run: Run, *, wait_for_names: bool) -> list[t
         search.report(approved)
         names.ask(search.sightings)
         names.wait(patient=wait_for_names)
+    for warning in interfaces.down_links(target.ip for target in routed):
+        run.left_out(warning)
     shared = search.shared_macs()
     found = sorted(search.sightings.values(), key=lambda each: address_order(each.target.ip))
     return [(_row(each, each.mac in shared, names), each.target) for each in found]

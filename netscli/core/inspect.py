@@ -33,12 +33,21 @@ def inspect(
         names.ask([target.label])
         ping = pinging.result()
         require_something_tested(survey)
-        macs = {entry.label: entry.mac for entry in backend.current.neighbours() if entry.mac}
-        mac = own[0].mac if own else macs.get(target.label)
+        table = {entry.label: entry for entry in backend.current.neighbours() if entry.mac}
+        neighbour = table.get(target.label)
+        mac = own[0].mac if own else neighbour.mac if neighbour else None
         vendor = vendors.vendor_of(mac)
         names.wait(patient=True)
-    if not ping.alive:
-        explain_total_silence(survey.lanes, run)
+    if not ping.alive and not survey.lanes[0].first_heard():
+        if down_links := interfaces.down_links([target.ip]):
+            run.warn(down_links[0])
+        elif neighbour and neighbour.state != "reachable":
+            run.warn(
+                f"{target.label} answered nothing and may be gone: "
+                "its MAC and vendor may come from an old neighbour entry."
+            )
+        else:
+            explain_total_silence(survey.lanes, run)
     open_ports = survey.open_rows(survey.lanes[0])
     inspection = Inspection(
         host=host,

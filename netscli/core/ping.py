@@ -12,7 +12,7 @@ from netscli.core.probes.icmp import EchoSocket
 from netscli.core.probes.lane import Lane, Patience
 from netscli.core.probes.rounds import DEFAULT_TIMEOUT_S
 from netscli.core.run import TICK_S, Run
-from netscli.core.system import backend, poller, privileges
+from netscli.core.system import backend, interfaces, poller, privileges
 from netscli.core.text import some_of
 
 MAX_COUNT = 256
@@ -33,7 +33,7 @@ def ping(host: str, run: Run, *, count: int = 1) -> Outcome[PingSummary]:
     if errors := sorted({each.error for each in pings if each.error and each.error != "timeout"}):
         run.warn(f"The network reported {some_of(errors)}.")
     if not any(each.alive for each in pings):
-        _consult_neighbours(target, run)
+        _explain_silence(target, run)
     return run.finish(summarise(host, pings))
 
 
@@ -147,7 +147,9 @@ def _could_not_send(target: Target, cause: str, already_sent: int, run: Run) -> 
     run.left_out(f"Could not go on pinging {target.label}: {cause}.")
 
 
-def _consult_neighbours(target: Target, run: Run) -> None:
+def _explain_silence(target: Target, run: Run) -> None:
+    for warning in interfaces.down_links([target.ip]):
+        run.warn(warning)
     for entry in backend.current.neighbours():
         if entry.label == target.label and entry.state == "reachable":
             run.warn(

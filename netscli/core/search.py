@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from netscli.core.errors import CouldNotTest
 from netscli.core.policy import Target, TargetSet
-from netscli.core.probes import batch, nudge, rounds, tcp
+from netscli.core.probes import batch, nudge, rounds, tcp, unreachable
 from netscli.core.probes.arp import ArpSocket
 from netscli.core.probes.icmp import EchoSocket
 from netscli.core.probes.lane import Lane, Patience
@@ -75,6 +75,7 @@ class Search:
         self._run = run
         self._while_listening = while_listening
         self._not_probed: dict[str, str] = {}
+        self._errors: dict[str, str] = {}
         self._methods: dict[str, None] = {}
         self._complete = True
 
@@ -130,6 +131,14 @@ class Search:
             raise CouldNotTest(f"Could not test {approved.label}: {cause}.")
         for cause, count in Counter(failures).items():
             run.left_out(f"{counted(count, 'address')} not probed: {cause}.")
+        # "Host unreachable" is a router's ordinary word for an unused address.
+        obstacles = {
+            error
+            for label, error in self._errors.items()
+            if label not in self.sightings and not error.startswith(unreachable.HOST_UNREACHABLE)
+        }
+        if obstacles:
+            run.warn(f"Hosts may be hidden: the network reported {some_of(sorted(obstacles))}.")
         if not self._complete:
             run.cut_short("hosts may be missing. Try a smaller range.")
         run.note(f"Searched {approved.label} by {', '.join(self._methods) or 'own address'}.")
@@ -167,6 +176,8 @@ class Search:
             census = nudge.resolve_everyone(
                 segment.targets, run, wireless=wireless, while_listening=self._while_listening
             )
+        if segment.own.network.num_addresses > 2:  # The kernel refuses it, and it is no host.
+            census.not_probed.pop(str(segment.own.network.broadcast_address), None)
         self._not_probed |= census.not_probed
         for target in segment.targets:
             if reply := census.replies.get(target.label):
@@ -216,9 +227,12 @@ class Search:
                 echo, targets, self._run, while_listening=self._while_listening
             )
             self._not_probed |= census.not_probed
+            self._errors |= census.errors
             for target in targets:
                 if reply := census.replies.get(target.label):
                     self._saw(target, "icmp", reply.rtt_s)
+                elif census.errors.get(target.label, "").endswith(f" from {target.ip}"):
+                    self._saw(target, "icmp", None)  # Its own firewall turned us away.
         return True
 
     def _ask_tcp(self, doubtful: Sequence[Target], untimed: Sequence[Target]) -> None:

@@ -10,6 +10,7 @@ from netscli.core.models import OsHint, Port
 
 WINDOWS, LINUX, APPLE, FREEBSD = "Windows", "Linux", "macOS or iOS", "FreeBSD"
 UNIX_LIKE, NETWORK_DEVICE = "Unix-like", "Network device"
+_UNIXES = (LINUX, APPLE, FREEBSD)
 
 # What a host says of itself outweighs its ports, which outweigh its card and its TTL.
 STATED, PORTS, MAKER, TTL = 4, 3, 2, 1
@@ -42,12 +43,15 @@ def hint(ttl: int | None, vendor: str | None, open_ports: Sequence[Port]) -> OsH
     if not clues:
         return None
     best = clues[0]
-    agreeing = {best.family} | ({UNIX_LIKE} if best.family in (LINUX, APPLE, FREEBSD) else set())
+    if best.family == UNIX_LIKE and not best.detail:
+        best = next((clue for clue in clues if clue.family in _UNIXES), best)
+    agreeing = {best.family} | ({UNIX_LIKE} if best.family in _UNIXES else set())
+    details = (clue.detail for clue in clues if clue.family == best.family and clue.detail)
     evidence = [
         clue.evidence if clue.family in agreeing else f"{clue.evidence} (suggests {clue.family})"
         for clue in clues
     ]
-    return OsHint(family=best.family, detail=best.detail, evidence=evidence[:8])
+    return OsHint(family=best.family, detail=next(details, None), evidence=evidence[:8])
 
 
 def _clues(ttl: int | None, vendor: str | None, open_ports: Sequence[Port]) -> Iterator[Clue]:
@@ -55,8 +59,8 @@ def _clues(ttl: int | None, vendor: str | None, open_ports: Sequence[Port]) -> I
         said = (port.http and http.header(port.http, "server")) or port.banner or ""
         for family, words in _STATEMENTS:
             if match := re.search(rf"(?<![a-z])(?:{words})(?![a-z])", said, re.I):
-                named_system = family in (LINUX, NETWORK_DEVICE) and match[0].lower() != "linux"
-                detail = match[0] if named_system else None
+                broad = family in (LINUX, NETWORK_DEVICE, UNIX_LIKE)
+                detail = match[0] if broad and match[0].lower() not in ("linux", "unix") else None
                 yield Clue(STATED, family, f"port {port.port} says {said}", detail)
                 break
     numbers = {port.port for port in open_ports}

@@ -45,6 +45,7 @@ class Census(Struct):
     replies: dict[str, Reply] = {}
     other_macs: dict[str, set[str]] = {}  # Where more than one device answered for an address.
     not_probed: dict[str, str] = {}  # Each with the local cause.
+    errors: dict[str, str] = {}  # What the network said in a target's place.
 
 
 class Pacer:
@@ -161,6 +162,8 @@ class _Tally:
 
     def _record(self, reply: Reply) -> None:
         label = reply.label
+        if reply.error:
+            self.census.errors[label] = reply.error
         if reply.error or label not in self.sent_at:
             return
         first = self.census.replies.setdefault(label, reply)

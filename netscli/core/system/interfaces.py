@@ -3,7 +3,7 @@
 import re
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Interface, IPv6Interface, ip_address
 
 from msgspec import Struct
@@ -102,6 +102,26 @@ def named(name: str) -> Adapter:
             return adapter
     names = some_of([adapter.name for adapter in known], 20)
     raise InvalidInput(f"There is no interface {quoted(name)}. This machine has {names}.")
+
+
+def down_links(ips: Iterable[str]) -> list[str]:
+    """A warning for each down interface that is this machine's only link to any of these."""
+    known = adapters()
+    live = [each.network for adapter in known if adapter.is_up for each in adapter.addresses]
+    dead = {
+        each.network: adapter.name
+        for adapter in known
+        if not adapter.is_up
+        for each in adapter.addresses
+        if each.network not in live and not each.is_link_local
+    }
+    addresses = [ip_address(ip) for ip in ips] if dead else []
+    return [
+        f"{name}, this machine's link to {network}, is down, so silence there proves nothing. "
+        "Check its cable or Wi-Fi."
+        for network, name in dead.items()
+        if any(address in network for address in addresses)
+    ]
 
 
 def home_address() -> tuple[Adapter, IPv4Interface]:
