@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-import dns.exception
 import dns.message
 import dns.name
 import dns.rcode
@@ -16,7 +15,7 @@ from netscli.core.errors import InvalidInput, LookupFailed, Refused
 from netscli.core.models import RECORD_TYPES, DnsRecord, Outcome
 from netscli.core.policy import Target
 from netscli.core.ports import PRINTER_PORTS
-from netscli.core.probes.dns import ask
+from netscli.core.probes.dns import ask, system_configuration
 from netscli.core.run import Run
 from netscli.core.system import resolver
 from netscli.core.targets import parse_host
@@ -31,7 +30,7 @@ def lookup(
 ) -> Outcome[list[DnsRecord]]:
     spec = parse_host(host)
     types = _types(record_type, is_address=spec.address is not None)
-    configuration = _system_configuration()
+    configuration = system_configuration()
     servers = (
         [_named_server(server, run)] if server else run.policy.resolvers(configuration.nameservers)
     )
@@ -81,13 +80,6 @@ def _types(record_type: str | None, *, is_address: bool) -> Sequence[str]:
     return ["PTR"] if is_address else [kind] if kind in RECORD_TYPES else RECORD_TYPES
 
 
-def _system_configuration() -> dns.resolver.Resolver:
-    try:
-        return dns.resolver.Resolver()
-    except dns.resolver.NoResolverConfiguration:
-        return dns.resolver.Resolver(configure=False)
-
-
 def _named_server(text: str, run: Run) -> Target:
     server = run.policy.host(text, run)
     if server.port in PRINTER_PORTS:
@@ -101,13 +93,14 @@ def _candidates(name: str, configuration: dns.resolver.Resolver) -> list[dns.nam
     if name.endswith("."):
         return [as_typed]
     suffixed = []
-    for domain in configuration.search:
+    for domain in configuration.search or [configuration.domain]:
         try:
             suffixed.append(dns.name.from_text(name, origin=domain))
         except dns.name.NameTooLong:
             continue
     looks_complete = name.count(".") >= (1 if configuration.ndots is None else configuration.ndots)
-    return [as_typed, *suffixed] if looks_complete else [*suffixed, as_typed]
+    ordered = [as_typed, *suffixed] if looks_complete else [*suffixed, as_typed]
+    return list(dict.fromkeys(ordered))
 
 
 def _search(
@@ -129,7 +122,13 @@ def _search(
             causes[f"{error}{which}"], failed = None, True
             continue
         if response.answer:
-            return _records(response, server, named=named)
+            records = _records(response, server, named=named)
+            if response.rcode() == dns.rcode.NXDOMAIN:
+                run.warn(
+                    f"The alias leads to {records[-1].value}, which does not exist: "
+                    f"NXDOMAIN from {server.label}."
+                )
+            return records
         if response.rcode() == dns.rcode.NOERROR:
             return f"NOERROR with no answer from {server.label}"
         causes[f"NXDOMAIN from {server.label}{which}"] = None

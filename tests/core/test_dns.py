@@ -1,0 +1,185 @@
+import dns.message
+import dns.rcode
+import dns.rdata
+import dns.rrset
+import pytest
+
+from netscli.core.probes import dns as dns_probe
+from tests.network import daemons, seal
+from tests.network.lab import PUBLIC_IP
+
+SOA = "ns.shop.test. admin.shop.test. 7 3600 600 86400 60"
+LONG_TEXT = [letter * 250 for letter in "abcdef"]
+
+
+def raw_record(name, kind, text):
+    rdata = dns.rdata.from_text("IN", kind, text)
+    return f"--dns-rr={name},{int(rdata.rdtype)},{rdata.to_wire().hex()}"
+
+
+def values(result):
+    return [(record["record_type"], record["value"]) for record in result["results"]]
+
+
+def replying(*records, rcode=dns.rcode.NOERROR):
+    def answer(request):
+        response = dns.message.make_response(dns.message.from_wire(request))
+        response.set_rcode(rcode)
+        response.answer += [dns.rrset.from_text(name, 60, "IN", *rest) for name, *rest in records]
+        return response.to_wire()
+
+    return answer
+
+
+@pytest.fixture
+def shop(device):
+    """The address of a second DNS server, which has a record of every type."""
+    daemons.dnsmasq(
+        device,
+        "--local=/test/",
+        "--local-ttl=300",
+        "--host-record=shop.test,10.1.2.3,fd01::3",
+        "--cname=www.shop.test,shop.test",
+        "--mx-host=shop.test,mail.shop.test,10",
+        "--txt-record=shop.test,v=spf1 ,-all",
+        "--srv-host=shop.test,sip.shop.test,5060,1,2",
+        "--ptr-record=shop.test,other.shop.test",
+        "--caa-record=shop.test,0,issue,ca.test",
+        raw_record("shop.test", "NS", "ns.shop.test."),
+        raw_record("shop.test", "SOA", SOA),
+        raw_record("nomail.test", "MX", "0 ."),
+        f"--txt-record=long.test,{','.join(LONG_TEXT)}",
+    )
+    return device.ip
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(dns_probe, "DEFAULT_TIMEOUT_S", 0.2)
+
+
+def test_all_ten_types_are_read_from_the_server_named(shop, tools):
+    everything = tools.call("dns_lookup", host="shop.test", server=shop)
+    assert values(everything) == [
+        ("A", "10.1.2.3"),
+        ("AAAA", "fd01::3"),
+        ("MX", "10 mail.shop.test"),
+        ("NS", "ns.shop.test"),
+        ("TXT", "v=spf1 -all"),
+        ("SRV", "1 2 5060 sip.shop.test"),
+        ("PTR", "other.shop.test"),
+        ("SOA", "ns.shop.test admin.shop.test 7 3600 600 86400 60"),
+        ("CAA", '0 issue "ca.test"'),
+    ]
+    for record in everything["results"]:
+        assert (record["ttl_seconds"], record["resolver_source"]) == (300, "server")
+        kind = record["record_type"].lower()
+        one = tools.call("dns_lookup", host="shop.test", server=shop, type=kind)
+        assert one["results"] == [record]
+    alias = tools.call("dns_lookup", host="www.shop.test", server=shop, type="CNAME")
+    assert values(alias) == [("CNAME", "shop.test")]
+    null_mx = tools.call("dns_lookup", host="nomail.test", server=shop, type="MX")
+    assert values(null_mx) == [("MX", "0 .")]
+
+
+def test_a_truncated_answer_is_fetched_over_tcp_and_its_strings_joined(shop, device, tools):
+    connections = device.count("tcp dport 53 tcp flags == syn")
+    result = tools.call("dns_lookup", host="long.test", type="TXT", server=shop)
+    assert values(result) == [("TXT", "".join(LONG_TEXT))]
+    assert connections.packets == 1
+
+
+def test_a_truncated_answer_with_tcp_blocked_says_so(shop, device, tools, impatient):
+    device.filter("tcp dport 53 drop")
+    message = tools.error("dns_lookup", host="long.test.", type="TXT", server=shop)
+    assert f"no reply from {shop} over TCP" in message
+
+
+@pytest.mark.parametrize(
+    "typed", ["web", " WEB.Office.Test ", "web.office.test.", "https://web.office.test/a?b"]
+)
+def test_a_name_as_people_type_it_gives_the_name_that_answered(lab, tools, typed):
+    (record,) = tools.call("dns_lookup", host=typed, type="A")["results"]
+    assert (record["name"], record["value"]) == ("web.office.test", lab.web.ip)
+    assert (record["resolver_source"], record["server"]) == ("system", lab.router.ip)
+
+
+def test_a_domain_line_serves_as_the_search_list(lab, tools):
+    with seal.rewritten("/etc/resolv.conf", f"nameserver {lab.router.ip}\ndomain office.test\n"):
+        result = tools.call("dns_lookup", host="www", type="CNAME")
+    assert values(result) == [("CNAME", "web.office.test")]
+
+
+def test_a_nameserver_line_that_the_system_ignores_is_ignored(lab, tools):
+    with seal.rewritten("/etc/resolv.conf", f"nameserver router\nnameserver {lab.router.ip}\n"):
+        result = tools.call("dns_lookup", host="www.office.test", type="CNAME")
+    assert values(result) == [("CNAME", "web.office.test")]
+
+
+def test_the_hosts_file_is_seen_and_its_disagreement_with_dns_is_told(lab, tools):
+    with seal.rewritten("/etc/hosts", "10.4.4.4 web.office.test\n"):
+        result = tools.call("dns_lookup", host="web.office.test", type="A")
+    assert values(result) == [("A", "10.4.4.4"), ("A", lab.web.ip)]
+    assert "Programs here get 10.4.4.4" in result["warnings"][0]
+
+
+def test_an_alias_keeps_its_own_type_and_is_listed_once(lab, tools):
+    assert values(tools.call("dns_lookup", host="www")) == [
+        ("CNAME", "web.office.test"),
+        ("A", lab.web.ip),
+        ("AAAA", lab.web.ipv6),
+    ]
+
+
+def test_an_alias_of_a_name_that_does_not_exist_is_flagged(device, tools):
+    device.serve_udp(53, replying(("old.test.", "CNAME", "gone.test."), rcode=dns.rcode.NXDOMAIN))
+    result = tools.call("dns_lookup", host="old.test", type="A", server=device.ip)
+    assert values(result) == [("CNAME", "gone.test")]
+    assert f"gone.test, which does not exist: NXDOMAIN from {device.ip}" in result["warnings"][0]
+
+
+@pytest.mark.parametrize("address", ["192.168.50.10", "fd50::10"])
+def test_a_bare_address_gives_its_ptr_record(lab, tools, address):
+    assert values(tools.call("dns_lookup", host=address)) == [("PTR", "web.office.test")]
+    assert "Ask for PTR" in tools.error("dns_lookup", host=address, type="MX")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "cause"),
+    [
+        ("nobody.office.test", "A", "NXDOMAIN"),
+        ("elsewhere.example", "A", "REFUSED"),
+        ("web.office.test", "MX", "NOERROR with no answer"),
+    ],
+)
+def test_a_failure_gives_rcode_and_server_and_nobody_else_is_asked(lab, tools, name, kind, cause):
+    to_others = f"meta l4proto {{ tcp, udp }} th dport 53 ip daddr != {lab.router.ip}"
+    with lab.scanner.count(to_others, hook="output") as elsewhere:
+        assert f"{cause} from {lab.router.ip}" in tools.error("dns_lookup", host=name, type=kind)
+        assert elsewhere.packets == 0
+
+
+def test_the_second_resolver_is_asked_when_the_first_is_silent(lab, tools, impatient):
+    servers = f"nameserver {lab.phone.ip}\nnameserver {lab.router.ip}\n"
+    with seal.rewritten("/etc/resolv.conf", servers):
+        (record,) = tools.call("dns_lookup", host="www.office.test", type="CNAME")["results"]
+    assert record["server"] == lab.router.ip
+
+
+def test_types_that_fail_make_the_result_partial(device, tools):
+    address, failure = replying(("a.test.", "A", "10.1.1.1")), replying(rcode=dns.rcode.SERVFAIL)
+    device.serve_udp(5300, lambda query: (address if query[-4:-2] == b"\0\1" else failure)(query))
+    result = tools.call("dns_lookup", host="a.test.", server=f"{device.ip}:5300")
+    assert (values(result), result["partial"]) == ([("A", "10.1.1.1")], True)
+    assert "SERVFAIL" in result["warnings"][-1]
+
+
+def test_a_public_server_is_refused_and_sent_nothing(lab, tools):
+    with lab.far.count(f"ip daddr {PUBLIC_IP}") as arrived:
+        assert "not a local address" in tools.error("dns_lookup", host="web", server="public")
+        assert arrived.packets == 0
+
+
+def test_no_configured_resolver_is_said_plainly(alone, tools):
+    with seal.rewritten("/etc/resolv.conf", ""):
+        assert "no DNS server configured" in tools.error("dns_lookup", host="a.test", type="MX")
