@@ -1,8 +1,9 @@
-"""Multicast DNS questions and answers. zeroconf is the codec; the sockets are ours.
+"""Multicast DNS questions and answers. zeroconf reads the answers; the sockets are ours.
 
 Its browser stops at the first name that it dislikes, and runs an event loop of its own.
 """
 
+import re
 import socket
 import struct
 import sys
@@ -10,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import Self
 
-from zeroconf import DNSIncoming, DNSOutgoing, DNSQuestion, DNSRecord, NamePartTooLongException
+from zeroconf import DNSIncoming, DNSRecord
 
 from netscli.core.errors import CouldNotTest
 from netscli.core.policy import Link, SocketAddress
@@ -19,11 +20,14 @@ from netscli.core.system import poller, privileges
 
 GROUP_V4, GROUP_V6 = "224.0.0.251", "ff02::fb"
 TYPE_A, TYPE_PTR, TYPE_TXT, TYPE_AAAA, TYPE_SRV = 1, 12, 16, 28, 33
+CLASS_IN = 1
 # A direct reply repeats the questions and must fit 512 bytes.
 QUESTIONS_PER_PACKET = 8
 MAX_READS = 256
 
 Question = tuple[str, int]
+
+_INSTANCE = re.compile(r"(.+)\.(_[^.]+)\.(_tcp|_udp)\.(local)\.", re.I | re.S)
 
 
 def parse_records(packet: bytes) -> list[DNSRecord]:
@@ -32,14 +36,26 @@ def parse_records(packet: bytes) -> list[DNSRecord]:
 
 
 def query_packets(questions: Sequence[Question]) -> Iterator[bytes]:
-    for start in range(0, len(questions), QUESTIONS_PER_PACKET):
-        query = DNSOutgoing(0)
-        for name, record_type in questions[start : start + QUESTIONS_PER_PACKET]:
-            # Names come from the network, and not all that can be read can be written.
-            if all(0 < len(label.encode()) < 64 for label in name.removesuffix(".").split(".")):
-                query.add_question(DNSQuestion(name, record_type, 1))
-        with suppress(NamePartTooLongException):
-            yield from query.packets()
+    encoded = [
+        wire_name + struct.pack("!HH", record_type, CLASS_IN)
+        for name, record_type in questions
+        if (wire_name := _encode_name(name))
+    ]
+    for start in range(0, len(encoded), QUESTIONS_PER_PACKET):
+        batch = encoded[start : start + QUESTIONS_PER_PACKET]
+        yield struct.pack("!4xH6x", len(batch)) + b"".join(batch)
+
+
+def _encode_name(name: str) -> bytes | None:
+    """None if it cannot be written: names come from the network."""
+    # An instance such as "Hub v2.1" is one label, which zeroconf's writer would split at the dot.
+    instance = None if "._sub." in name else _INSTANCE.fullmatch(name)
+    parts = instance.groups() if instance else name.removesuffix(".").split(".")
+    labels = [part.encode() for part in parts]
+    if not all(0 < len(label) < 64 for label in labels):
+        return None
+    wire_name = b"".join(bytes([len(label)]) + label for label in labels) + b"\0"
+    return wire_name if len(wire_name) <= 255 else None
 
 
 class Querier:
