@@ -18,6 +18,8 @@ TCP_INITIAL_RTO_NO_SYN_RETRANSMISSIONS = 0xFE
 NEIGHBOUR_ROW = struct.Struct("<28s4xQ32sII8x")
 # MIB_IPFORWARD_ROW2: interface LUID, prefix length, metric.
 ROUTE_ROW = struct.Struct("<Q4x28xB3x28x12xI16x")
+# MIB_IPINTERFACE_ROW: interface LUID, metric.
+INTERFACE_ROW = struct.Struct("<8xQ132xI16x")
 _STATES: dict[int, NeighbourState] = {
     2: "stale",  # Probe and Delay: stale, and being checked.
     3: "stale",
@@ -36,8 +38,9 @@ def neighbour_room() -> int:
 
 
 def default_route_interfaces() -> list[str]:
-    rows = _table("GetIpForwardTable2", WINDOWS_AF_INET, ROUTE_ROW.size)
-    return parse_default_routes(rows, _alias)
+    routes = _table("GetIpForwardTable2", WINDOWS_AF_INET, ROUTE_ROW.size)
+    interfaces = _table("GetIpInterfaceTable", WINDOWS_AF_INET, INTERFACE_ROW.size)
+    return parse_default_routes(routes, interfaces, _alias)
 
 
 def interface_index(name: str) -> int:
@@ -81,9 +84,16 @@ def parse_neighbours(rows: bytes, alias: Callable[[int], str]) -> list[Neighbour
     return found
 
 
-def parse_default_routes(rows: bytes, alias: Callable[[int], str]) -> list[str]:
-    routes = ROUTE_ROW.iter_unpack(rows)
-    defaults = sorted((metric, luid) for luid, prefix_length, metric in routes if not prefix_length)
+def parse_default_routes(
+    routes: bytes, interfaces: bytes, alias: Callable[[int], str]
+) -> list[str]:
+    """Best first. A route's metric, usually 0, is only an offset to its interface's."""
+    base_metrics = dict(INTERFACE_ROW.iter_unpack(interfaces))
+    defaults = sorted(
+        (base_metrics.get(luid, 0) + offset, luid)
+        for luid, prefix_length, offset in ROUTE_ROW.iter_unpack(routes)
+        if not prefix_length
+    )
     return [alias(luid) for _, luid in defaults]
 
 

@@ -1,0 +1,187 @@
+"""The macOS and Windows backends, on what those systems print and return."""
+
+import ctypes
+import errno
+import socket
+from ctypes import c_uint8, c_uint16, c_uint32, c_uint64
+from ipaddress import IPv4Interface
+
+import pytest
+
+from netscli.core.system import macos, privileges, windows
+from netscli.core.system.interfaces import Adapter, choose_home
+from netscli.core.system.neighbour import Neighbour
+
+ARP = """\
+? (169.254.7.7) at (incomplete) on en0 [ethernet]
+? (192.168.1.1) at 0:0:c:7:ac:1 on en0 ifscope [ethernet]
+? (192.168.1.23) at a4:83:e7:b:c:d0 on en0 ifscope permanent [ethernet]
+? (192.168.1.255) at ff:ff:ff:ff:ff:ff on en0 ifscope [ethernet]
+? (224.0.0.251) at 1:0:5e:0:0:fb on en0 ifscope permanent [ethernet]
+? (10.0.0.1) at 00:0d:b9:01:02:03 on igb0 expires in 1187 seconds [ethernet]
+"""
+NDP = """\
+Neighbor                                Linklayer Address  Netif Expire    St Flgs Prbs
+fd00:1::5                               0:11:32:a:b:c        en0 12s       R
+fe80::1%lo0                             (incomplete)         lo0 permanent R
+fe80::1%en0                             0:0:c:7:ac:1         en0 23h59m58s S  R
+fe80::9%en0                             (incomplete)         en0 expired   N
+"""
+ROUTES = """\
+Routing tables
+
+Internet:
+Destination        Gateway            Flags               Netif Expire
+default            link#22            UCSg                utun4
+default            192.168.1.1        UGScIg                en0
+127                127.0.0.1          UCS                   lo0
+192.168.1.1        0:0:c:7:ac:1       UHLWIir               en0   1187
+"""
+OLD_ROUTES = """\
+Routing tables
+
+Internet:
+Destination        Gateway            Flags        Refs      Use   Netif Expire
+default            192.168.1.1        UGSc           84        0     en1
+"""
+PORTS = """
+Hardware Port: Thunderbolt Bridge
+Device: bridge0
+Ethernet Address: 36:00:00:00:00:01
+
+Hardware Port: Wi-Fi
+Device: en0
+Ethernet Address: a4:83:e7:0b:0c:d0
+"""
+
+
+def test_macos_arp_entries_get_their_zeros_back_and_groups_are_dropped():
+    assert macos.parse_arp(ARP) == [
+        Neighbour("169.254.7.7", None, "en0", "unresolved"),
+        Neighbour("192.168.1.1", "00:00:0C:07:AC:01", "en0", None),
+        Neighbour("192.168.1.23", "A4:83:E7:0B:0C:D0", "en0", "permanent"),
+        Neighbour("10.0.0.1", "00:0D:B9:01:02:03", "igb0", None),
+    ]
+
+
+def test_macos_ndp_entries_keep_their_state_and_zone():
+    assert [(entry.label, entry.mac, entry.state) for entry in macos.parse_ndp(NDP)] == [
+        ("fd00:1::5", "00:11:32:0A:0B:0C", "reachable"),
+        ("fe80::1%lo0", None, "unresolved"),
+        ("fe80::1%en0", "00:00:0C:07:AC:01", "stale"),
+        ("fe80::9%en0", None, "unresolved"),
+    ]
+
+
+def test_macos_default_routes_are_read_in_both_layouts():
+    assert macos.parse_default_routes(ROUTES) == ["utun4", "en0"]
+    assert macos.parse_default_routes(OLD_ROUTES) == ["en1"]
+
+
+def test_the_macos_wireless_port_is_known():
+    assert macos.parse_wireless_ports(PORTS) == ["en0"]
+
+
+def structure(*fields):
+    """Laid out by C's rules, from the members that Microsoft documents for netioapi.h."""
+    members = [(name, kind) for kind, names in fields for name in names.split()]
+    return type("Row", (ctypes.Structure,), {"_fields_": members})
+
+
+SOCKADDR_INET = structure(
+    (c_uint16, "family port"), (c_uint8 * 4, "ipv4"), (c_uint8 * 16, "ipv6"), (c_uint32, "scope")
+)
+MIB_IPNET_ROW2 = structure(
+    (SOCKADDR_INET, "Address"),
+    (c_uint32, "InterfaceIndex"),
+    (c_uint64, "InterfaceLuid"),
+    (c_uint8 * 32, "PhysicalAddress"),
+    (c_uint32, "PhysicalAddressLength State"),
+    (c_uint8, "Flags"),
+    (c_uint32, "ReachabilityTime"),
+)
+MIB_IPFORWARD_ROW2 = structure(
+    (c_uint64, "InterfaceLuid"),
+    (c_uint32, "InterfaceIndex"),
+    (structure((SOCKADDR_INET, "Prefix"), (c_uint8, "PrefixLength")), "DestinationPrefix"),
+    (SOCKADDR_INET, "NextHop"),
+    (c_uint8, "SitePrefixLength"),
+    (c_uint32, "ValidLifetime PreferredLifetime Metric Protocol"),
+    (c_uint8, "Loopback AutoconfigureAddress Publish Immortal"),
+    (c_uint32, "Age Origin"),
+)
+MIB_IPINTERFACE_ROW = structure(
+    (c_uint16, "Family"),
+    (c_uint64, "InterfaceLuid"),
+    (c_uint32, "InterfaceIndex MaxReassemblySize"),
+    (c_uint64, "InterfaceIdentifier"),
+    (c_uint32, "MinRouterAdvertisementInterval MaxRouterAdvertisementInterval"),
+    (c_uint8 * 9, "AdvertisingEnabled_to_AdvertiseDefaultRoute"),
+    (c_uint32, "RouterDiscoveryBehavior DadTransmits BaseReachableTime RetransmitTime"),
+    (c_uint32, "PathMtuDiscoveryTimeout LinkLocalAddressBehavior LinkLocalAddressTimeout"),
+    (c_uint32 * 16, "ZoneIndices"),
+    (c_uint32, "SitePrefixLength Metric NlMtu"),
+    (c_uint8 * 4, "Connected_to_SupportsRouterDiscovery"),
+    (c_uint32, "ReachableTime"),
+    (c_uint8, "TransmitOffload ReceiveOffload DisableDefaultRoutes"),
+)
+ETHERNET, WIFI = 6 << 48 | 1 << 24, 71 << 48 | 1 << 24
+alias = {ETHERNET: "Ethernet", WIFI: "Wi-Fi"}.get
+
+
+def neighbour_row(ip, mac, state):
+    physical = bytes.fromhex(mac)
+    if ":" in ip:
+        address = SOCKADDR_INET(family=23, ipv6=tuple(socket.inet_pton(socket.AF_INET6, ip)))
+    else:
+        address = SOCKADDR_INET(family=2, ipv4=tuple(socket.inet_aton(ip)))
+    return bytes(MIB_IPNET_ROW2(address, 12, WIFI, tuple(physical), len(physical), state, 1, 900))
+
+
+def test_windows_neighbours_are_read_from_the_documented_layout():
+    rows = [
+        neighbour_row("192.168.1.1", "00000c07ac01", 5),
+        neighbour_row("fe80::1", "00000c07ac01", 4),
+        neighbour_row("192.168.1.9", "000000000000", 0),
+        neighbour_row("192.168.1.255", "ffffffffffff", 6),
+        neighbour_row("224.0.0.22", "", 6),
+    ]
+    assert windows.parse_neighbours(b"".join(rows), alias) == [
+        Neighbour("192.168.1.1", "00:00:0C:07:AC:01", "Wi-Fi", "reachable"),
+        Neighbour("fe80::1", "00:00:0C:07:AC:01", "Wi-Fi", "stale"),
+        Neighbour("192.168.1.9", None, "Wi-Fi", "unresolved"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("wifi_offset", "order"), [(0, ["Wi-Fi", "Ethernet"]), (256, ["Ethernet", "Wi-Fi"])]
+)
+def test_windows_ranks_default_routes_by_route_plus_interface_metric(wifi_offset, order):
+    routes = (MIB_IPFORWARD_ROW2 * 3)(
+        MIB_IPFORWARD_ROW2(ETHERNET),
+        MIB_IPFORWARD_ROW2(WIFI, Metric=wifi_offset),
+        MIB_IPFORWARD_ROW2(ETHERNET),
+    )
+    routes[2].DestinationPrefix.PrefixLength = 24
+    interfaces = (MIB_IPINTERFACE_ROW * 2)(
+        MIB_IPINTERFACE_ROW(2, ETHERNET, Metric=55), MIB_IPINTERFACE_ROW(2, WIFI, Metric=30)
+    )
+    assert windows.parse_default_routes(bytes(routes), bytes(interfaces), alias) == order
+
+
+@pytest.mark.parametrize(
+    ("tunnel", "virtual", "physical"),
+    [("utun4", "bridge100", "en0"), ("OpenVPN Wintun", "vEthernet (WSL)", "Wi-Fi")],
+)
+def test_the_physical_interface_is_home_under_a_vpn(tunnel, virtual, physical):
+    known = [
+        Adapter(name=name, is_up=True, ipv4=[IPv4Interface(f"10.{number}.0.2/24")])
+        for number, name in enumerate((tunnel, virtual, physical))
+    ]
+    assert choose_home(known, [tunnel])[0].name == physical
+
+
+def test_only_macos_blames_an_unreachable_host_on_a_permission():
+    error = OSError(errno.EHOSTUNREACH, "No route to host")
+    assert "Local Network" in privileges.explain(error, "darwin")
+    assert "no route" in privileges.explain(error, "linux")
