@@ -2,6 +2,7 @@ import errno
 import itertools
 import os
 from functools import partial
+from ipaddress import ip_address
 
 import pytest
 
@@ -35,11 +36,11 @@ def failing(code):
     "level", [ROOT, NOTHING, pytest.param(PING_SOCKETS, marks=pytest.mark.slow)]
 )
 def test_every_host_is_found_even_those_that_drop_ping(lab, tools, level):
-    with access(lab.scanner, level):
+    with access(lab, level) as own:
         found, _ = discover(tools)
-    assert list(found) == lab.addresses
+    assert list(found) == sorted({*lab.addresses, own.ip}, key=ip_address)
     assert all(host["confirmed"] for host in found.values())
-    assert [ip for ip, host in found.items() if host.get("is_self")] == [lab.scanner.ip]
+    assert [ip for ip, host in found.items() if host.get("is_self")] == [own.ip]
     makers = {lab.router: "Cisco", lab.web: "Raspberry", lab.phone: "Apple", lab.walled: "Synology"}
     for host, maker in makers.items():
         assert found[host.ip]["mac"] == host.mac
@@ -69,7 +70,7 @@ def test_a_silent_dns_server_costs_the_names_but_not_the_hosts(lab, tools):
     ("level", "evidence"), [(ROOT, "icmp"), (PING_SOCKETS, "icmp"), (NOTHING, "tcp")]
 )
 def test_a_host_behind_a_router_is_found_and_not_given_the_routers_mac(lab, tools, level, evidence):
-    with access(lab.scanner, level):
+    with access(lab, level):
         found, warnings = discover(tools, "10.60.0.9-11", timeout=150)
     assert list(found) == [lab.far.ip]
     assert found[lab.far.ip]["mac"] is None
@@ -101,7 +102,7 @@ def test_a_subnet_that_the_router_bars_is_not_passed_off_as_empty(lab, tools):
 def test_a_stale_neighbour_entry_is_not_shown_as_present(lab, tools, level):
     gone = "192.168.50.77"
     lab.scanner.configure(f"neigh replace {gone} lladdr 00:03:93:00:00:77 dev lan0 nud stale")
-    with access(lab.scanner, level):
+    with access(lab, level):
         found, warnings = discover(tools, gone, timeout=100)
     if level == ROOT:
         assert not found
@@ -124,7 +125,7 @@ def test_a_full_subnet_loses_no_reply(spare, alone, tools, level):
 @pytest.mark.parametrize("level", [ROOT, pytest.param(NOTHING, marks=pytest.mark.slow)])
 def test_a_lost_arp_request_is_repeated(lab, device, tools, level):
     device.filter("arp operation request numgen inc mod 1000 0 drop", family="arp")
-    with access(lab.scanner, level):
+    with access(lab, level):
         found, _ = discover(tools, device.ip)
     assert found[device.ip]["confirmed"]
 

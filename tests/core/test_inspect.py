@@ -20,7 +20,7 @@ def nameless(monkeypatch):
 
 @pytest.mark.parametrize("level", EVERY_ACCESS)
 def test_a_host_is_described_with_any_access(lab, tools, level):
-    with access(lab.scanner, level):
+    with access(lab, level):
         result = tools.call("inspect_host", host="web", ports=[22, 23, 80])
     assert (result["ip"], result["hostname"]) == (lab.web.ip, "web.office.test")
     assert result["mac"] == lab.web.mac

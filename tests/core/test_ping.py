@@ -45,7 +45,7 @@ def answering_pings(host, count, *, delays_s=None, source=None, alter=bytes):
 @pytest.mark.parametrize("level", EVERY_ACCESS)
 @pytest.mark.parametrize(("host", "icmp"), [("web", "icmpv4"), ("fd50::10", "icmpv6")])
 def test_ping_uses_the_best_method_allowed_and_names_it(lab, tools, level, host, icmp):
-    with access(lab.scanner, level):
+    with access(lab, level):
         result = tools.call("ping_host", host=host, count=2, timeout=5000)
     assert result["ip"] == (lab.web.ip if host == "web" else host)
     assert (result["sent"], result["received"], result["loss_pct"]) == (2, 2, 0)
@@ -84,7 +84,7 @@ def test_jitter_follows_the_order_of_sending_and_skips_lost_pings():
 )
 def test_a_reply_with_the_wrong_source_or_payload_does_not_count(lab, device, tools, level, fault):
     device.configure("addr add 192.168.50.61/24 dev eth0")
-    with answering_pings(device, 1, **fault), access(lab.scanner, level):
+    with answering_pings(device, 1, **fault), access(lab, level):
         assert tools.call("ping_host", host=device.ip, timeout=150)["received"] == 0
 
 
@@ -107,7 +107,7 @@ def test_a_host_that_ignores_ping_is_said_to_be_on_the_link(lab, tools):
 @pytest.mark.parametrize("level", EVERY_ACCESS)
 def test_a_firewalls_rejection_is_loss_with_its_reason(lab, device, tools, level):
     device.filter("reject with icmpx admin-prohibited")
-    with access(lab.scanner, level):
+    with access(lab, level):
         result = tools.call("ping_host", host=device.ip)
     assert result["received"] == 0
     assert "icmp-prohibited" in warnings(result)
