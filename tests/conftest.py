@@ -43,6 +43,13 @@ def _refuse_the_network(event, arguments):
         pytest.fail(f"{event} outside the sealed network; use the `sealed` or `lab` fixture")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "public_data" in item.fixturenames:
+            item.add_marker("public_data")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

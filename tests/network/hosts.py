@@ -6,7 +6,7 @@ import socket
 import subprocess
 import threading
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -64,12 +64,9 @@ class Host:
         self.run("ip", "-batch", "-", stdin="\n".join(ip_commands) + "\n")
 
     def sysctl(self, name, value):
-        """Only for settings that belong to the namespace. Returns the old value."""
+        """Only for settings that belong to the namespace."""
         with self.entered():
-            path = Path("/proc/sys/net", name)
-            old = path.read_text()
-            path.write_text(str(value))
-        return old
+            Path("/proc/sys/net", name).write_text(str(value))
 
     def filter(self, rules, *, hook="input", family="inet"):
         """Add nftables rules. Use the result in a `with` to take them away afterwards."""
@@ -123,7 +120,7 @@ class Host:
                 connection.settimeout(30)
                 talk(connection)
 
-        self._repeat(listener, lambda: _spawn(converse, listener.accept()[0]))
+        self.repeat(listener, lambda: _spawn(converse, listener.accept()[0]))
 
     def serve_udp(self, port, answer):
         """Reply to each datagram with `answer(datagram)`, unless that is None."""
@@ -131,20 +128,22 @@ class Host:
 
         def respond():
             request, sender = sock.recvfrom(65_535)
-            if not sender:
-                raise OSError("shut down")
-            if (reply := answer(request)) is not None:
+            if sender and (reply := answer(request)) is not None:
                 sock.sendto(reply, sender)
 
-        self._repeat(sock, respond)
+        self.repeat(sock, respond)
 
-    def _repeat(self, sock, step):
+    def repeat(self, sock, step):
+        """Call `step` on a thread, again and again, until the host is closed."""
+        stopping = threading.Event()
+
         def loop():
             with suppress(OSError):
-                while True:
+                while not stopping.is_set():
                     step()
 
         def stop():
+            stopping.set()
             with suppress(OSError):
                 sock.shutdown(socket.SHUT_RDWR)
             thread.join()
@@ -199,15 +198,6 @@ def raise_interface(host, interface, *addresses):
     for address in (each.partition("/")[0] for each in addresses):
         field = "ipv6" if ":" in address else "ip"
         setattr(host, field, getattr(host, field) or address)
-
-
-@contextmanager
-def ping_sockets_allowed(host):
-    old = host.sysctl("ipv4/ping_group_range", "0 0")
-    try:
-        yield
-    finally:
-        host.sysctl("ipv4/ping_group_range", "1 0" if old.split()[0] != "0" else old)
 
 
 def _spawn(function, *arguments):
