@@ -147,7 +147,7 @@ class Policy(Struct, frozen=True):
         if span.reading:
             run.warn(span.reading)
         if span.is_subnet and span.first.version == 4 and span.size > 2:
-            span = Span(span.first + 1, span.last - 1, span.label)  # No network or broadcast.
+            span = _without_network_and_broadcast(span)
         _require_unicast(span.first, span.label)
         _require_unicast(span.last, span.label)
         parts = subtract(span, denied)
@@ -199,6 +199,18 @@ def _denial(label: str) -> Refused:
 def _require_unicast(address: Address, label: str) -> None:
     if address.is_multicast or address.is_unspecified or address == IPv4Address(2**32 - 1):
         raise InvalidInput(f"{label} is not the address of a host. Give a unicast address.")
+
+
+def _without_network_and_broadcast(span: Span) -> Span:
+    """The ends of a block inside a larger subnet are ordinary hosts, and stay."""
+    links = [address.network for adapter in interfaces.adapters() for address in adapter.ipv4]
+
+    def is_no_host(address: Address) -> bool:
+        if holders := [link for link in links if address in link and link.prefixlen < 31]:
+            return any(address in (link[0], link[-1]) for link in holders)
+        return int(address) & 0xFF in (0, 255)  # A remote subnet's size is not known.
+
+    return Span(span.first + is_no_host(span.first), span.last - is_no_host(span.last), span.label)
 
 
 def _subnet_span(cidr: str) -> Span:

@@ -29,7 +29,7 @@ Subnet = Annotated[
     ),
 ]
 Ports = Annotated[
-    list[int], Meta(description="Ports, by default at most 4096. Default: 22, 80, 443")
+    list[int], Meta(description='Up to 4096 ports; "22,80-90" works too. Default: 22, 80, 443')
 ]
 IncludeClosed = Annotated[
     bool | None,

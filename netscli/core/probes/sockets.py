@@ -42,6 +42,10 @@ class SocketWire(ABC):
     def read(self, sock: BareSocket, target: Target, port: int, rtt_s: float) -> Answer | None:
         """The answer on a socket that is ready, or None if the probe must be repeated."""
 
+    def last_word(self, sock: BareSocket) -> Answer | None:
+        """An answer that the kernel noted without waking us, on a socket that is overdue."""
+        return None
+
     def __len__(self) -> int:
         return len(self._flights)
 
@@ -83,8 +87,11 @@ class SocketWire(ABC):
         for descriptor in overdue:
             sock, lane, port, _ = self._flights.pop(descriptor)
             self._poller.unregister(descriptor)
+            if answer := self.last_word(sock):
+                lane.answered(port, answer)
+            else:
+                lane.timed_out(port)
             sock.close()
-            lane.timed_out(port)
             lanes.add(lane)
         return lanes
 

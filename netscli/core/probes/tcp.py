@@ -31,6 +31,8 @@ def start_connecting(target: Target, port: int) -> BareSocket:
         from netscli.core.system.windows import turn_off_syn_retries
 
         turn_off_syn_retries(sock)
+    elif target.is_ipv6:
+        unreachable.ask_for_errors(sock)
     code = sock.connect_ex(target.socket_address(port))
     if code in _UNDER_WAY:
         return sock
@@ -62,3 +64,10 @@ class ConnectWire(SocketWire):
         if code == errno.ETIMEDOUT:
             return None
         return Answer("error", "socket-error", detail=os.strerror(code))
+
+    def last_word(self, sock: BareSocket) -> Answer | None:
+        # Linux keeps an ICMPv6 error that arrives before `connect` returns as a "soft" one.
+        if icmp := unreachable.queued_error(sock):
+            return Answer("filtered", icmp.reason)
+        code = sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
+        return Answer("filtered", _REASONS[code]) if code in _REASONS else None
