@@ -1,0 +1,1 @@
+"""Benchmarks. Each prints figures, and fails only if an answer is wrong."""

@@ -1,0 +1,28 @@
+"""The manual agrees with the product."""
+
+import re
+from pathlib import Path
+
+from tests import reference
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+
+
+def text_of(path):
+    return path.read_text(encoding="utf-8")
+
+
+def test_the_tool_reference_is_current():
+    assert text_of(reference.PAGE) == reference.render(), "run: python -m tests.reference"
+
+
+def test_every_setting_is_documented():
+    settings = set(re.findall(r'"(NETSCLI_\w+)"', text_of(ROOT / "netscli" / "settings.py")))
+    assert settings == set(re.findall(r"\| `(NETSCLI_\w+)`", text_of(ROOT / "docs/settings.md")))
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in PAGES:
+        for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text_of(page)):
+            assert (page.parent / link).exists(), f"{page.name} links to {link}"
