@@ -1,6 +1,5 @@
 """The only reader of the environment. A flag wins, then the environment, then the env file."""
 
-import codecs
 import io
 import os
 from collections.abc import Mapping
@@ -13,7 +12,7 @@ from netscli.core.errors import InvalidInput
 from netscli.core.policy import DEFAULT_MAX_PORTS
 from netscli.core.ports import HIGHEST_PORT
 from netscli.core.rules import TargetList
-from netscli.core.text import parse_boolean, quoted
+from netscli.core.text import parse_boolean, quoted, read_saved_text
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -25,12 +24,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     capture_folder: Path
     capture_max_bytes: int
     toolsets: tuple[str, ...]
+    colour: bool | None  # None: only on a terminal.
 
 
-def load(flags: Mapping[str, str] | None = None) -> Settings:
+def load(flags: Mapping[str, str] | None = None, env_file: Path | None = None) -> Settings:
     # Never ./.env: clients start the server inside other people's repositories.
-    env_file = platformdirs.user_config_path("netscli", appauthor=False) / "netscli.env"
-    saved = _read_env_file(env_file)
+    usual = platformdirs.user_config_path("netscli", appauthor=False) / "netscli.env"
+    # Not `Path.exists`, which raises in an unreadable home.
+    env_file = env_file or (usual if os.path.exists(usual) else None)  # noqa: PTH110
+    saved = _read_env_file(env_file) if env_file else {}
     values = _Values(flags or {}, os.environ, saved)
     data_folder = platformdirs.user_data_path("netscli", appauthor=False)
     settings = Settings(
@@ -42,6 +44,7 @@ def load(flags: Mapping[str, str] | None = None) -> Settings:
         capture_folder=values.path("NETSCLI_CAPTURE_DIR", data_folder / "captures"),
         capture_max_bytes=values.number("NETSCLI_CAPTURE_MAX_MB", 256, 1_000_000) * 10**6,
         toolsets=tuple(word.lower() for word in values.words("NETSCLI_TOOLSETS")),
+        colour=_colour(os.environ),
     )
     for name in saved:  # A misspelt deny list would otherwise deny nothing, and never say so.
         if name.startswith("NETSCLI_") and name not in values.asked:
@@ -50,22 +53,18 @@ def load(flags: Mapping[str, str] | None = None) -> Settings:
     return settings
 
 
+def _colour(environment: Mapping[str, str]) -> bool | None:
+    if environment.get("NO_COLOR"):
+        return False
+    if environment.get("CLICOLOR_FORCE", "0") not in ("", "0"):
+        return True
+    return False if environment.get("TERM") == "dumb" else None
+
+
 def _read_env_file(path: Path) -> dict[str, str]:
-    if not os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises in an unreadable home)
-        return {}
     from dotenv.parser import parse_stream
 
-    try:
-        data = path.read_bytes()
-        # Windows PowerShell's `>` writes UTF-16.
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except OSError as error:
-        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    text = read_saved_text(path, errors="strict")
     saved = {}
     # Backslashes are hidden from the parser, which would find a newline in "C:\new".
     for entry in parse_stream(io.StringIO(text.replace("\\", "\0"), newline=None)):

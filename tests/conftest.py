@@ -134,6 +134,14 @@ def tools(sealed):
 
 
 @pytest.fixture
+def netscli(sealed):
+    """Runs the command line: `netscli("scan web --json").json`."""
+    from tests.terminal import run
+
+    return run
+
+
+@pytest.fixture
 def serve(sealed):
     """Starts `netscli serve`, with any settings as keyword arguments."""
     from tests.clients import Stdio

@@ -1,27 +1,103 @@
-"""The `netscli` command."""
+"""The `netscli` command: run one command, print its result, and choose the exit status."""
 
-import argparse
+import io
+import os
+import signal
 import sys
+from argparse import Namespace
+from contextlib import suppress
+from typing import NoReturn
 
-from netscli import __version__, settings
-from netscli.core.errors import NetscliError
+from netscli import settings
+from netscli.cli.declare import (
+    FAILED,
+    INTERRUPTED,
+    OK,
+    PARTIAL,
+    Command,
+    Invocation,
+    Report,
+    UsageError,
+)
+from netscli.cli.options import each_target
+from netscli.cli.output.progress import ProgressBar
+from netscli.cli.output.screen import Screen
+from netscli.cli.parser import Parser, parse
+from netscli.core.errors import user_message
+from netscli.core.run import Run
 from netscli.core.system.privileges import raise_descriptor_limit
-from netscli.mcp import stdio
-from netscli.mcp.server import Server
+from netscli.core.text import printable
 from netscli.operations.runtime import Runtime
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="netscli", description="Network diagnostics.")
-    parser.add_argument("-V", "--version", action="version", version=f"netscli {__version__}")
-    commands = parser.add_subparsers(dest="command")
-    commands.add_parser("serve", help="serve the tools to an MCP client on stdio")
-    if parser.parse_args().command is None:
-        parser.print_help()
-        return
-    raise_descriptor_limit()
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        server = Server(Runtime.for_assistant(settings.load()))
-    except NetscliError as error:
-        sys.exit(f"netscli: {error}")
-    stdio.serve(server)
+        command, args = parse(sys.argv[1:])
+        status = _execute(command, args)
+        sys.stdout.flush()
+    except UsageError as error:
+        Parser(f"netscli {command.name}").error(str(error))
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        status = OK
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except Exception as error:
+        with suppress(OSError):
+            print(f"netscli: {printable(user_message(error))}", file=sys.stderr)
+        status = FAILED
+    os._exit(status)  # An ordinary exit would wait on locks that abandoned lookups may hold.
+
+
+def _execute(command: Command, args: Namespace) -> int:
+    flags = {"NETSCLI_MAX_PORTS": str(getattr(args, "max_ports", None) or "")}
+    raise_descriptor_limit()
+    runtime = Runtime.for_person(settings.load(flags, args.env_file))
+    colour = runtime.settings.colour
+    with ProgressBar(colour, wanted=command.shows_progress) as bar:
+        run = runtime.new_run(on_progress=bar.report)
+        run.tune(getattr(args, "timeout", None), args.concurrency)
+        run.policy = run.policy.narrowed(
+            exclude=each_target(getattr(args, "exclude", None) or ()),
+            interface=getattr(args, "interface", None),
+        )
+        _stop_on_interrupt(run)
+        report = command.handler(Invocation(args, runtime, run))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if isinstance(report, int):
+        return report
+    _print(report, args.format, colour)
+    if report.status is not None:
+        return report.status
+    return PARTIAL if report.outcome.partial else OK
+
+
+def _stop_on_interrupt(run: Run) -> None:
+    """The first Ctrl-C ends the run, which returns what it has. The second ends the program."""
+
+    def interrupt(*_: object) -> None:
+        if run.cancelled:
+            raise KeyboardInterrupt
+        run.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupt)
+
+
+def _print(report: Report, output_format: str | None, colour: bool | None) -> None:
+    outcome, aside = report.outcome, Screen(sys.stderr, colour)
+    try:
+        if output_format:
+            from netscli.cli.output import formats
+
+            formats.write(output_format, outcome.value, report.rows, sys.stdout)
+        else:
+            report.show(Screen(sys.stdout, colour))
+        sys.stdout.flush()
+    finally:  # A reader that left early has still read something that may need a warning.
+        for note in () if output_format else outcome.notes:
+            aside.line(note, "dim")
+        for warning in outcome.warnings:
+            aside.line(f"warning: {warning}", "yellow")

@@ -17,6 +17,10 @@ class LookupFailed(NetscliError):
     """A name has no answer."""
 
 
+class NoSuchRecord(LookupFailed):
+    """Every server asked said that there is nothing."""
+
+
 class CouldNotTest(NetscliError):
     """This machine could not do the work, so nothing is known about the target."""
 

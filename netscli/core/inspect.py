@@ -22,14 +22,19 @@ PING_TRIES = 3
 
 
 def inspect(
-    host: str, run: Run, *, ports: PortList | None = None, include_closed: bool | None = None
+    host: str,
+    run: Run,
+    *,
+    ports: PortList | None = None,
+    include_closed: bool | None = None,
+    identify: bool = True,
 ) -> Outcome[Inspection]:
     target = run.policy.host(host, run)
     chosen = choose_ports([target], ports, run)
     own, segments, _ = partition([target], interfaces.adapters())
     with NameFinder(run.policy.links([each.adapter for each in segments]), run) as names:
         pinging = Task(lambda: _first_answer(target, run))
-        survey = survey_ports([target], chosen, run)
+        survey = survey_ports([target], chosen, run, identify=identify)
         names.ask([target.label])
         ping = pinging.result()
         require_something_tested(survey)

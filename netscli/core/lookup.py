@@ -11,7 +11,7 @@ import dns.rdatatype
 import dns.rdtypes.txtbase
 import dns.resolver
 
-from netscli.core.errors import InvalidInput, LookupFailed, Refused
+from netscli.core.errors import InvalidInput, LookupFailed, NoSuchRecord, Refused
 from netscli.core.models import RECORD_TYPES, DnsRecord, Outcome
 from netscli.core.policy import Target
 from netscli.core.ports import PRINTER_PORTS
@@ -62,11 +62,24 @@ def lookup(
     if not records:
         causes = "; ".join([*unanswered, *failures])
         wanted = f"{types[0]} record" if len(types) == 1 else "records"
-        raise LookupFailed(f"No {wanted} for {name.removesuffix('.')}: {causes}.")
+        failure = LookupFailed if unanswered else NoSuchRecord
+        raise failure(f"No {wanted} for {name.removesuffix('.')}: {causes}.")
     for cause, kinds in unanswered.items():
         run.left_out(f"Could not look up {some_of(kinds, 10)}: {cause}.")
     records = _without_repeats(records)
     return run.finish(records, records=len(records))
+
+
+def name_of(ip: str, run: Run, *, server: str | None = None) -> Outcome[str | None]:
+    """None if the address has no name. A server that does not answer is still an error."""
+    if parse_host(ip).address is None:
+        raise InvalidInput(f"{quoted(ip)} is not an IP address.")
+    try:
+        records = lookup(ip, run, server=server).value
+    except NoSuchRecord as absence:
+        run.note(str(absence))
+        records = []
+    return run.finish(next((each.value for each in records if each.record_type == "PTR"), None))
 
 
 def _types(record_type: str | None, *, is_address: bool) -> Sequence[str]:

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from netscli.core.errors import CouldNotTest
 from netscli.core.models import Outcome, Ping, PingMethod, PingSummary, milliseconds
@@ -19,12 +19,20 @@ MAX_COUNT = 256
 INTERVAL_S = 0.1
 
 
-def ping(host: str, run: Run, *, count: int = 1) -> Outcome[PingSummary]:
+def ping(
+    host: str,
+    run: Run,
+    *,
+    count: int = 1,
+    interval_s: float = INTERVAL_S,
+    on_ping: Callable[[Ping], None] = lambda ping: None,
+) -> Outcome[PingSummary]:
     target = run.policy.host(host, run)
     count = run.clamp("count", count, 1, MAX_COUNT)
     pings: list[Ping] = []
-    for result in ping_series(target, count, run):
+    for result in ping_series(target, count, run, interval_s):
         pings.append(result)
+        on_ping(result)
         run.progress(len(pings) / count, f"{len(pings)} of {count} pings")
     if not pings:
         raise CouldNotTest(f"{run.why_stopped} before the first ping was settled.")
@@ -61,7 +69,7 @@ def ping_series(
 ) -> Iterator[Ping]:
     """Each ping as it is settled. One that is still waiting when the run stops is left out."""
     try:
-        echo = EchoSocket(target.family)
+        echo = EchoSocket(target.family, target.via)
     except OSError:
         run.warn(
             f"ICMP is not allowed here, so TCP handshakes with ports {some_of(tcp.LIVENESS_PORTS)} "

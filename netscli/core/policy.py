@@ -10,15 +10,16 @@ from collections.abc import Sequence
 from ipaddress import IPv4Address, ip_address
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from netscli.core.errors import InvalidInput, LookupFailed, Refused
+from netscli.core.errors import CouldNotTest, InvalidInput, LookupFailed, Refused
 from netscli.core.ports import HIGHEST_PORT, PortList, parse_ports
 from netscli.core.rules import TargetList, subtract, why_not_local
 from netscli.core.run import Run
 from netscli.core.system import interfaces, resolver
 from netscli.core.system.interfaces import Adapter
 from netscli.core.targets import Address, HostSpec, Span, parse_host, parse_target
-from netscli.core.text import counted, quoted
+from netscli.core.text import counted, quoted, some_of
 
 MAX_ADDRESSES = 65_536
 DEFAULT_MAX_PORTS = 4_096
@@ -35,6 +36,7 @@ class Target(Struct, frozen=True):
     port: int | None = None  # Typed along with the host, as in a URL.
     zone: str | None = None
     scope_id: int = 0
+    via: str | None = None  # The interface to send on, if not the one that the routes pick.
 
     @property
     def is_ipv6(self) -> bool:
@@ -68,29 +70,45 @@ class Policy(Struct, frozen=True):
     allow: TargetList = TargetList()
     deny: TargetList = TargetList()
     max_ports: int = DEFAULT_MAX_PORTS
+    exclude: TargetList = TargetList()
+    interface: str | None = None
+
+    def narrowed(self, *, exclude: Sequence[str] = (), interface: str | None = None) -> "Policy":
+        """What a caller may choose for one run. Neither choice can widen anything."""
+        adapter = interfaces.named(interface) if interface else None
+        if adapter and not adapter.is_up:
+            raise CouldNotTest(f"{adapter.name} is down. Bring it up, or choose another interface.")
+        name = adapter.name if adapter else None
+        return replace(self, exclude=TargetList.parse(exclude), interface=name)
 
     def host(self, text: str, run: Run) -> Target:
         return self._approve_host(parse_host(text), self._denied(run), run)
 
     def targets(self, texts: Sequence[str], run: Run) -> TargetSet:
         """Every address that the texts name; with none, this machine's own subnet."""
-        specs = [parse_target(text) for text in texts or [_default_subnet(run)]]
-        label = ", ".join(map(_label, specs))
+        specs = [parse_target(text) for text in texts or [_default_subnet(self.interface, run)]]
+        specs = list(dict.fromkeys(specs))
+        label = some_of([_label(spec) for spec in specs])
         size = sum(spec.size if isinstance(spec, Span) else 1 for spec in specs)
         if size > MAX_ADDRESSES:
             raise Refused(
                 f"{label} has {size:,} addresses; the limit is {MAX_ADDRESSES:,}. "
                 "Nothing was sent. Scan one /16 at a time."
             )
-        denied = self._denied(run)
+        denied, excluded = self._denied(run), self._excluded(run)
         hosts: dict[str, Target] = {}
+        unresolved: list[LookupFailed] = []
         for spec in specs:
-            if isinstance(spec, Span):
-                approved = self._approve_span(spec, denied, run)
-            else:
-                approved = [self._approve_host(spec, denied, run)]
-            for target in approved:
-                hosts.setdefault(target.label, target)
+            try:
+                for target in self._approve(spec, denied, excluded, run):
+                    hosts.setdefault(target.label, target)
+            except LookupFailed as error:
+                unresolved.append(error)
+                run.left_out(str(error))
+        if not hosts:
+            raise unresolved[0] if unresolved else InvalidInput(f"All of {label} is excluded.")
+        if excluded:
+            run.note(f"Excluded {some_of([span.label for span in excluded])}.")
         return TargetSet(list(hosts.values()), label)
 
     def ports(self, asked: PortList | None, default: Sequence[int], hosts: int = 1) -> list[int]:
@@ -98,8 +116,8 @@ class Policy(Struct, frozen=True):
         if len(ports) > self.max_ports:
             raise Refused(
                 f"{len(ports):,} ports were asked for; the limit is {self.max_ports:,} a host. "
-                "Nothing was sent. Scan them in parts, or have the operator raise "
-                f"NETSCLI_MAX_PORTS (up to {HIGHEST_PORT})."
+                "Nothing was sent. Scan them in parts, or raise the limit, up to "
+                f"{HIGHEST_PORT}, with --max-ports or the setting NETSCLI_MAX_PORTS."
             )
         if hosts * len(ports) > MAX_HOSTS_TIMES_PORTS:
             raise Refused(
@@ -116,7 +134,8 @@ class Policy(Struct, frozen=True):
             subnets = [_subnet_span(str(address.network)) for address in adapter.ipv4]
             return bool(subnets) and not any(subtract(net, self.deny.spans) for net in subnets)
 
-        return [Link(each) for each in adapters if each.can_multicast and not denied(each)]
+        chosen = [each for each in adapters if self.interface in (None, each.name)]
+        return [Link(each) for each in chosen if each.can_multicast and not denied(each)]
 
     def resolvers(self, configured: Sequence[object]) -> list[Target]:
         """The system's DNS servers. The operator chose them, so they are not checked."""
@@ -125,6 +144,14 @@ class Policy(Struct, frozen=True):
             Target(ip, zone=zone or None, scope_id=interfaces.named(zone).index if zone else 0)
             for ip, _, zone in parts
         ]
+
+    def _approve(
+        self, spec: HostSpec | Span, denied: Sequence[Span], excluded: Sequence[Span], run: Run
+    ) -> list[Target]:
+        if isinstance(spec, Span):
+            return self._approve_span(spec, denied, excluded, run)
+        target = self._approve_host(spec, denied, run)
+        return [] if any(ip_address(target.ip) in span for span in excluded) else [target]
 
     def _approve_host(self, spec: HostSpec, denied: Sequence[Span], run: Run) -> Target:
         if self.deny.has_name(spec.name):
@@ -140,9 +167,12 @@ class Policy(Struct, frozen=True):
         _require_unicast(address, label)
         if spec.reading:
             run.warn(spec.reading)
-        return Target(str(address), spec.name, spec.port, *_scope(address, zone, run))
+        scope = _scope(address, zone, self.interface, run)
+        return Target(str(address), spec.name, spec.port, *scope, self.interface)
 
-    def _approve_span(self, span: Span, denied: Sequence[Span], run: Run) -> list[Target]:
+    def _approve_span(
+        self, span: Span, denied: Sequence[Span], excluded: Sequence[Span], run: Run
+    ) -> list[Target]:
         self._require_local(span)
         if span.reading:
             run.warn(span.reading)
@@ -158,11 +188,11 @@ class Policy(Struct, frozen=True):
                 f"Skipped {counted(skipped, 'address')} of {span.label}, "
                 "listed in NETSCLI_MCP_DENY_TARGETS."
             )
-        zone, scope_id = _scope(span.first, span.zone, run)
+        zone, scope_id = _scope(span.first, span.zone, self.interface, run)
         as_address = type(span.first)
         return [
-            Target(str(as_address(number)), None, None, zone, scope_id)
-            for part in parts
+            Target(str(as_address(number)), None, None, zone, scope_id, self.interface)
+            for part in subtract(span, (*denied, *excluded))
             for number in part
         ]
 
@@ -186,6 +216,11 @@ class Policy(Struct, frozen=True):
             except LookupFailed:
                 run.warn(f"The denied name {name} did not resolve, so only the name is refused.")
         return spans
+
+    def _excluded(self, run: Run) -> list[Span]:
+        """A name that does not resolve is an error: the host that it meant would be probed."""
+        named = (resolver.resolve(name, run) for name in sorted(self.exclude.names))
+        return [*self.exclude.spans, *(Span.of(ip) for found in named for ip, _ in found)]
 
 
 def _label(spec: HostSpec | Span) -> str:
@@ -228,8 +263,8 @@ def _on_link_ipv6() -> list[Span]:
     ]
 
 
-def _default_subnet(run: Run) -> str:
-    adapter, address = interfaces.home_address()
+def _default_subnet(interface: str | None, run: Run) -> str:
+    adapter, address = interfaces.home_address(interface)
     if address.network.num_addresses <= MAX_ADDRESSES:
         return str(address.network)
     narrowed = f"{ip_address(int(address.ip) & ~0xFF)}/24"
@@ -237,14 +272,16 @@ def _default_subnet(run: Run) -> str:
     return narrowed
 
 
-def _scope(address: Address, zone: str | None, run: Run) -> tuple[str | None, int]:
+def _scope(
+    address: Address, zone: str | None, chosen: str | None, run: Run
+) -> tuple[str | None, int]:
     """The interface of a link-local IPv6 address, which means nothing without one."""
     if address.version == 4 or not address.is_link_local:
         if zone:
             run.warn(f"Ignored the zone {quoted(zone)}: {address} is not link-local.")
         return None, 0
-    if zone:
-        adapter = interfaces.named(zone)
+    if name := zone or chosen:
+        adapter = interfaces.named(name)
     else:
         candidates = [each for each in interfaces.adapters() if each.can_multicast and each.ipv6]
         if len(candidates) != 1:

@@ -1,6 +1,5 @@
 """One call's deadline, cancellation and progress, and what it has to tell its caller."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -37,9 +36,9 @@ class Run:
         self.budget = budget
         self.window = DEFAULT_WINDOW
         self.timeout_s: float | None = None  # None leaves each probe its own default.
+        self.cancelled = False  # Not an Event, whose lock a signal handler could find held.
         self._time_limit_s = time_limit_s
         self._started_at = time.monotonic()
-        self._cancelled = threading.Event()
         self._on_progress = on_progress
         self._span = (0.0, 1.0)
         self._warnings: dict[str, None] = {}
@@ -59,11 +58,7 @@ class Run:
         return used
 
     def cancel(self) -> None:
-        self._cancelled.set()
-
-    @property
-    def cancelled(self) -> bool:
-        return self._cancelled.is_set()
+        self.cancelled = True
 
     @property
     def stopped(self) -> bool:
@@ -75,7 +70,7 @@ class Run:
     def sleep(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         while not self.stopped and (left := until - time.monotonic()) > 0:
-            self._cancelled.wait(min(left, TICK_S))
+            time.sleep(min(left, TICK_S))
 
     def wait_for(self, what: str, blocking_call: Callable[[], T]) -> T:
         """Make a call that cannot be interrupted, such as `getaddrinfo`, and stay stoppable."""

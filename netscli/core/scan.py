@@ -34,8 +34,12 @@ class PortSurvey(Struct):
     udp: bool
     identities: dict[tuple[Target, int], Identity] = {}
 
+    @property
+    def size(self) -> int:
+        return len(self.lanes) * len(self.ports)
+
     def rows(self, lane: Lane, include_closed: bool | None) -> list[Port]:
-        if include_closed or (include_closed is None and len(self.ports) <= LISTED_IN_FULL):
+        if include_closed or (include_closed is None and self.size <= LISTED_IN_FULL):
             return [self._row(lane, port) for port in self.ports]
         return [
             self._row(lane, port)
@@ -56,7 +60,7 @@ class PortSurvey(Struct):
                     for port, answer in self._answers(lane)
                     if port not in lane.answers
                 )
-        return {"ports": len(self.lanes) * len(self.ports), **tally}
+        return {"ports": self.size, **tally}
 
     def _answers(self, lane: Lane) -> Iterator[tuple[int, Answer]]:
         return ((port, lane.answers.get(port) or self._silence(lane, port)) for port in self.ports)
@@ -91,19 +95,21 @@ class PortSurvey(Struct):
 
 
 def scan(
-    host: str,
+    targets: Sequence[Target],
     run: Run,
     *,
     ports: PortList | None = None,
     udp: bool = False,
     include_closed: bool | None = None,
+    identify: bool = True,
 ) -> Outcome[list[Port]]:
-    target = run.policy.host(host, run)
-    chosen = choose_ports([target], ports, run, udp=udp)
-    survey = survey_ports([target], chosen, run, udp=udp)
+    """With `identify` off, a TCP port is sent no bytes."""
+    chosen = choose_ports(targets, ports, run, udp=udp)
+    survey = survey_ports(targets, chosen, run, udp=udp, identify=identify)
     require_something_tested(survey)
     explain_total_silence(survey.lanes, run)
-    return run.finish(survey.rows(survey.lanes[0], include_closed), **survey.counts())
+    rows = [row for lane in survey.lanes for row in survey.rows(lane, include_closed)]
+    return run.finish(rows, **survey.counts())
 
 
 def choose_ports(

@@ -59,7 +59,8 @@ def partition(
             continue
         address = ip_address(target.ip)
         for segment in segments:
-            if address in segment.own.network and target.zone in (None, segment.adapter.name):
+            reaches = (target.zone or target.via) in (None, segment.adapter.name)
+            if reaches and address in segment.own.network:
                 segment.targets.append(target)
                 break
         else:
@@ -214,7 +215,7 @@ class Search:
             if not targets:
                 continue
             try:
-                echo = EchoSocket(family)
+                echo = EchoSocket(family, targets[0].via)
             except OSError:
                 if doubtful:
                     self._run.warn(

@@ -10,7 +10,12 @@ from netscli.core.scan import choose_ports, survey_ports
 
 
 def sweep(
-    targets: Sequence[str], run: Run, *, ports: PortList | None = None, wait_for_names: bool = False
+    targets: Sequence[str],
+    run: Run,
+    *,
+    ports: PortList | None = None,
+    wait_for_names: bool = False,
+    identify: bool = True,
 ) -> Outcome[list[SweptHost]]:
     approved = run.policy.targets(targets, run)
     chosen = choose_ports(approved.hosts, ports, run)
@@ -22,7 +27,11 @@ def sweep(
     round_trips_s = {host.ip: host.rtt_ms / 1000 for host in hosts if host.rtt_ms is not None}
     with run.phase(0.4, 1):
         survey = survey_ports(
-            [target for _, target in found], chosen, run, round_trips_s=round_trips_s
+            [target for _, target in found],
+            chosen,
+            run,
+            identify=identify,
+            round_trips_s=round_trips_s,
         )
     rows = [
         SweptHost(host, survey.open_rows(lane))

@@ -96,6 +96,15 @@ def parse_host(text: str) -> HostSpec:
     return HostSpec(name=name, port=port, reading=reading)
 
 
+def split_targets(text: str) -> list[str]:
+    """The targets in a list separated by commas, semicolons or spaces."""
+    if _URL.fullmatch(text := text.strip()) and " " not in text:
+        return [text]
+    words = " ".join(text.split())
+    joined = re.sub(r"(?<=[0-9]) ?([-/\N{EN DASH}]) ?(?=[0-9])", r"\1", words)
+    return [word.strip("\"'") for word in re.split(r"[,; ]+", joined) if word.strip("\"'")]
+
+
 def _trimmed(text: str) -> str:
     if len(text) > MAX_TARGET_CHARACTERS:
         raise InvalidInput(

@@ -1,8 +1,12 @@
-"""Text from the network or from a caller, made safe to keep."""
+"""Text from the network or from a caller, made safe to keep and to show."""
 
 from collections.abc import Sequence
+from pathlib import Path
+
+from netscli.core.errors import InvalidInput
 
 MAX_REMOTE_CHARACTERS = 256
+MAX_FILE_BYTES = 16 * 2**20
 
 
 def capped(text: str, limit: int = MAX_REMOTE_CHARACTERS) -> str:
@@ -11,6 +15,33 @@ def capped(text: str, limit: int = MAX_REMOTE_CHARACTERS) -> str:
 
 def remote_text(data: bytes) -> str:
     return capped(data.decode(errors="replace").strip())
+
+
+def printable(text: str) -> str:
+    """With a dot for each control, direction or zero-width character, which could fool a reader."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else "." for each in text.replace("\xa0", " "))
+
+
+def read_saved_text(path: Path | None, *, errors: str) -> str:
+    """A file, or standard input, in UTF-8 or in the UTF-16 that Windows PowerShell writes."""
+    import webencodings
+
+    name = path or "standard input"
+    try:
+        with open(path or 0, "rb", closefd=bool(path)) as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise InvalidInput(f"{name} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
+        text: str = webencodings.decode(data, "utf-8", errors)[0]
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {name}: {error.strerror}.") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InvalidInput(f"{name} is not UTF-8 text. Save it as UTF-8.")
+    return text
 
 
 def quoted(value: object) -> str:

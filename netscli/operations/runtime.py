@@ -26,6 +26,11 @@ class Runtime:
         )
         return cls(settings, policy)
 
+    @classmethod
+    def for_person(cls, settings: Settings) -> "Runtime":
+        """A person, or their script, may probe any address. The size limits still bind."""
+        return cls(settings, Policy(max_ports=settings.max_ports))
+
     def new_run(
         self, time_limit_s: float | None = None, on_progress: ProgressListener | None = None
     ) -> Run:

@@ -84,8 +84,9 @@ def scan_ports(args: ScanArgs, call: Call) -> Outcome[list[Port]]:
     from netscli.core.scan import scan
 
     call.run.tune(args.timeout, args.max_concurrent)
+    target = call.run.policy.host(args.host, call.run)
     return scan(
-        args.host, call.run, ports=args.ports, udp=args.udp, include_closed=args.include_closed
+        [target], call.run, ports=args.ports, udp=args.udp, include_closed=args.include_closed
     )
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 from netscli.core.policy import Target
 from netscli.core.probes import arrival, unreachable
 from netscli.core.probes.rounds import MAX_READS, Reply
+from netscli.core.system import backend
 
 ECHO_REQUEST_V4, ECHO_REPLY_V4, ECHO_REQUEST_V6, ECHO_REPLY_V6 = 8, 0, 128, 129
 ICMPV6 = 58
@@ -68,13 +69,15 @@ def _quoted_request(quote: bytes, reason: str) -> Echo | None:
 class EchoSocket:
     """Raises OSError if the kernel allows neither kind of socket."""
 
-    def __init__(self, family: socket.AddressFamily) -> None:
+    def __init__(self, family: socket.AddressFamily, via: str | None = None) -> None:
         self._ipv6 = family == socket.AF_INET6
         protocol = ICMPV6 if self._ipv6 else socket.IPPROTO_ICMP
         try:
             self.sock = socket.socket(family, socket.SOCK_RAW, protocol)
         except PermissionError:
             self.sock = socket.socket(family, socket.SOCK_DGRAM, protocol)
+        if via:
+            backend.current.bind_to_interface(self.sock, via)
         arrival.prepare(self.sock)
         unreachable.ask_for_errors(self.sock)
         # Every raw socket sees every reply, so ours are known by a random token and their source.

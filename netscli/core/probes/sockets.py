@@ -7,7 +7,7 @@ from time import monotonic
 
 from netscli.core.policy import Target
 from netscli.core.probes.lane import Answer, Lane
-from netscli.core.system import poller
+from netscli.core.system import backend, poller
 
 # The C type: `socket.socket` adds about a fifth to the cost of a probe.
 BareSocket = socket.SocketType
@@ -15,9 +15,12 @@ BareSocket = socket.SocketType
 
 def nonblocking_socket(target: Target, kind: int) -> BareSocket:
     if sys.platform == "linux":
-        return BareSocket(target.family, kind | socket.SOCK_NONBLOCK)
-    sock = BareSocket(target.family, kind)
-    sock.setblocking(False)
+        sock = BareSocket(target.family, kind | socket.SOCK_NONBLOCK)
+    else:
+        sock = BareSocket(target.family, kind)
+        sock.setblocking(False)
+    if target.via:
+        backend.current.bind_to_interface(sock, target.via)
     return sock
 
 

@@ -124,8 +124,13 @@ def down_links(ips: Iterable[str]) -> list[str]:
     ]
 
 
-def home_address() -> tuple[Adapter, IPv4Interface]:
-    return choose_home(adapters(), backend.current.default_route_interfaces())
+def home_address(interface: str | None = None) -> tuple[Adapter, IPv4Interface]:
+    if interface is None:
+        return choose_home(adapters(), backend.current.default_route_interfaces())
+    try:
+        return choose_home([named(interface)], [])
+    except CouldNotTest:
+        raise CouldNotTest(f"{interface} has no IPv4 subnet to scan. Name a target.") from None
 
 
 def choose_home(

@@ -66,6 +66,10 @@ def interface_index(name: str) -> int:
     return socket.if_nametoindex(name)
 
 
+def bind_to_interface(sock: socket.SocketType, name: str) -> None:
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, os.fsencode(name))
+
+
 def is_wireless(name: str) -> bool:
     return Path("/sys/class/net", name, "phy80211").exists()
 

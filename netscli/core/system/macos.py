@@ -7,6 +7,8 @@ import sys
 
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
 
+IP_BOUND_IF, IPV6_BOUND_IF = 25, 125
+
 _ARP_LINE = re.compile(r"\((?P<ip>[0-9.]+)\) at (?P<mac>\S+) on (?P<interface>\S+)(?P<rest>.*)")
 _MAC = re.compile(r"(?:[0-9a-f]{1,2}:){5}[0-9a-f]{1,2}")
 _NDP_STATES: dict[str, NeighbourState] = {
@@ -31,6 +33,13 @@ def default_route_interfaces() -> list[str]:
 
 def interface_index(name: str) -> int:
     return socket.if_nametoindex(name)
+
+
+def bind_to_interface(sock: socket.SocketType, name: str) -> None:
+    if sock.family == socket.AF_INET6:
+        sock.setsockopt(socket.IPPROTO_IPV6, IPV6_BOUND_IF, interface_index(name))
+    else:
+        sock.setsockopt(socket.IPPROTO_IP, IP_BOUND_IF, interface_index(name))
 
 
 def is_wireless(name: str) -> bool:

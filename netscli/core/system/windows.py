@@ -11,6 +11,7 @@ from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
 
 WINDOWS_AF_INET, WINDOWS_AF_INET6 = 2, 23
 IF_TYPE_IEEE80211 = 71
+UNICAST_IF = 31
 SIO_TCP_INITIAL_RTO = 0x98000011
 TCP_INITIAL_RTO_NO_SYN_RETRANSMISSIONS = 0xFE
 
@@ -47,6 +48,13 @@ def interface_index(name: str) -> int:
     index = ctypes.c_ulong()
     _call("ConvertInterfaceLuidToIndex", ctypes.byref(_luid(name)), ctypes.byref(index))
     return index.value
+
+
+def bind_to_interface(sock: socket.SocketType, name: str) -> None:
+    if sock.family == socket.AF_INET6:
+        sock.setsockopt(socket.IPPROTO_IPV6, UNICAST_IF, interface_index(name))
+    else:  # This one alone takes the index in network order.
+        sock.setsockopt(socket.IPPROTO_IP, UNICAST_IF, interface_index(name).to_bytes(4))
 
 
 def is_wireless(name: str) -> bool:

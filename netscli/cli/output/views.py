@@ -1,0 +1,171 @@
+"""How hosts and ports read as text."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from netscli.cli.output.screen import Cell, Column, Screen
+from netscli.core.models import Host, Inspection, Ping, PingSummary, Port, SweptHost, Tls
+from netscli.core.text import counted
+
+STATUS_STYLES = {"open": "green", "closed": "dim", "error": "red"}
+EXPIRY_WARNING_DAYS = 30
+_COMPANY_SUFFIX = re.compile(
+    r"(?:[ ,]+(?:inc|incorporated|corp|corporation|co|ltd|limited|llc|gmbh|ag|b\.?v|s\.?a)\.?)+$",
+    re.I,
+)
+
+
+def duration(milliseconds: float | None) -> str | None:
+    if milliseconds is None:
+        return None
+    return f"{milliseconds:.{2 if milliseconds < 1 else 1 if milliseconds < 100 else 0}f} ms"
+
+
+def brand(vendor: str | None) -> str | None:
+    return vendor and _COMPANY_SUFFIX.sub("", vendor)
+
+
+def hosts(screen: Screen, found: Sequence[Host], counts: Mapping[str, int]) -> None:
+    columns = [
+        Column("ADDRESS"),
+        Column("NAME", wraps=True),
+        Column("MAC"),
+        Column("VENDOR", cuts=True),
+        Column("TIME", right=True),
+    ]
+    rows = [
+        (_address(host), host.hostname, host.mac, _maker(host), duration(host.rtt_ms))
+        for host in found
+    ]
+    screen.table(columns, rows)
+    _summary(screen, _host_count(counts), after_rows=bool(rows))
+
+
+def swept(screen: Screen, found: Sequence[SweptHost], counts: Mapping[str, int]) -> None:
+    def services(ports: Sequence[Port]) -> str:
+        return " ".join(f"{each.port}/{each.service or '?'}" for each in ports)
+
+    columns = [
+        Column("ADDRESS"),
+        Column("NAME", wraps=True),
+        Column("VENDOR", cuts=True),
+        Column("OPEN PORTS", wraps=True),
+    ]
+    rows = [
+        (_address(each.host), each.host.hostname, _maker(each.host), services(each.open_ports))
+        for each in found
+    ]
+    screen.table(columns, rows)
+    total = f"{_host_count(counts)}; {counted(counts.get('open', 0), 'open port')}"
+    _summary(screen, total, after_rows=bool(rows))
+
+
+def ports(screen: Screen, rows: Sequence[Port], counts: Mapping[str, int]) -> None:
+    for ip, group in groupby(rows, key=lambda row: row.ip):
+        screen.line(ip, "bold cyan")
+        _port_table(screen, list(group))
+        screen.line()
+    screen.line(_port_count(counts))
+
+
+def inspection(screen: Screen, found: Inspection, counts: Mapping[str, int]) -> None:
+    hint = found.os_hint
+    screen.facts(
+        [
+            ("Address", (found.ip, "bold cyan")),
+            ("Name", found.hostname),
+            ("MAC", found.mac),
+            ("Vendor", found.vendor),
+            ("Ping", _ping_result(found.ping)),
+            ("OS hint", hint and hint.family + (f" ({hint.detail})" if hint.detail else "")),
+            *(("", (f"- {each}", "dim")) for each in (hint.evidence if hint else ())),
+        ]
+    )
+    screen.line()
+    _port_table(screen, found.ports)
+    _summary(screen, _port_count(counts), after_rows=bool(found.ports))
+
+
+def ping_line(screen: Screen, ping: Ping) -> None:
+    screen.line(f"{ping.ip}  seq {ping.seq}  {_ping_result(ping)}", "" if ping.alive else "yellow")
+
+
+def ping_summary(screen: Screen, summary: PingSummary) -> None:
+    screen.line()
+    screen.line(f"{summary.sent} sent, {summary.received} received, {summary.loss_pct:g}% loss")
+    figures = {
+        "min": summary.rtt_ms_min,
+        "average": summary.rtt_ms_avg,
+        "max": summary.rtt_ms_max,
+        "jitter": summary.jitter_ms,
+    }
+    if known := [f"{name} {duration(ms)}" for name, ms in figures.items() if ms is not None]:
+        screen.line(", ".join(known))
+
+
+def _summary(screen: Screen, text: str, *, after_rows: bool) -> None:
+    if after_rows:
+        screen.line()
+    screen.line(text)
+
+
+def _address(host: Host) -> Cell:
+    return (host.ip, "cyan") if host.confirmed else (f"{host.ip}?", "yellow")
+
+
+def _maker(host: Host) -> Cell:
+    return ("this machine", "dim") if host.is_self else brand(host.vendor)
+
+
+def _host_count(counts: Mapping[str, int]) -> str:
+    doubt = f", {counts['unconfirmed']} unconfirmed (?)" if counts["unconfirmed"] else ""
+    return f"{counted(counts['hosts'], 'host')} in {counted(counts['addresses'], 'address')}{doubt}"
+
+
+def _port_count(counts: Mapping[str, int]) -> str:
+    states = ("open", "open|filtered", "closed", "filtered", "error", "not_tested")
+    parts = [
+        f"{counts[state]:,} {state.replace('_', ' ')}"
+        for state in states
+        if counts.get(state) or state == "open"
+    ]
+    return f"{counted(counts['ports'], 'port')}: {', '.join(parts)}"
+
+
+def _port_table(screen: Screen, ports: Sequence[Port]) -> None:
+    rows: list[Sequence[Cell]] = []
+    for port in ports:
+        status = (port.status, STATUS_STYLES.get(port.status, "yellow"))
+        rows.append((f"{port.port}/{port.protocol}", status, port.service, _details(port)))
+        if port.tls:
+            rows.append((None, None, None, _tls(port.tls)))
+    columns = [Column("PORT"), Column("STATE"), Column("SERVICE"), Column("DETAILS", wraps=True)]
+    screen.table(columns, rows)
+
+
+def _details(port: Port) -> Cell:
+    if not port.open:
+        return (port.error or port.reason, "dim")
+    product = " ".join(filter(None, (port.product, port.version)))
+    title = port.http and port.http.title and f'"{port.http.title}"'
+    said = port.http.status_line if port.http else (port.banner or "").partition("\n")[0].strip()
+    return " ".join(filter(None, (product, title))) or said or port.error
+
+
+def _tls(tls: Tls) -> Cell:
+    days = tls.days_left
+    expiry = None
+    if days is not None:
+        expiry = "expired" if tls.expired else f"{counted(days, 'day')} left"
+    name = tls.names[0] if tls.names else tls.subject
+    parts = (tls.protocol, name, "self-signed" if tls.self_signed else None, expiry, tls.error)
+    soon = days is not None and days < EXPIRY_WARNING_DAYS
+    return ", ".join(filter(None, parts)), "red" if tls.expired else "yellow" if soon else "dim"
+
+
+def _ping_result(ping: Ping) -> str:
+    if not ping.alive:
+        return "no reply" if ping.error == "timeout" else f"no reply: {ping.error}"
+    how = "by TCP" if ping.method == "tcp-connect" else ping.ttl and f"TTL {ping.ttl}"
+    return "  ".join(filter(None, (duration(ping.rtt_ms), how or None)))
