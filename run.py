@@ -32,7 +32,8 @@ def main(arguments: list[str]) -> NoReturn:
     if npm := shutil.which("npm"):
         once("npm", NODE_CLIENTS / "package.json", [npm, "install", "--no-package-lock"])
     os.chdir(ROOT)
-    become([str(PYTHON), "-m", "pytest", *arguments[1:]])
+    # Each worker builds its own network, and most tests only wait for packets.
+    become([str(PYTHON), "-m", "pytest", "-n", "3", *arguments[1:]])
 
 
 def install(requirement: str) -> None:

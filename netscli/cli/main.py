@@ -19,13 +19,13 @@ from netscli.cli.declare import (
     Report,
     UsageError,
 )
-from netscli.cli.options import each_target
 from netscli.cli.output.progress import ProgressBar
 from netscli.cli.output.screen import Screen
 from netscli.cli.parser import Parser, parse
 from netscli.core.errors import user_message
 from netscli.core.run import Run
 from netscli.core.system.privileges import raise_descriptor_limit
+from netscli.core.targets import each_target
 from netscli.core.text import printable
 from netscli.operations.runtime import Runtime
 

@@ -1,13 +1,12 @@
 """Options that several commands share."""
 
 from argparse import Namespace
-from collections.abc import Iterable
 from pathlib import Path
 
 from netscli.cli.declare import option, switch, whole_number
 from netscli.core.errors import InvalidInput
 from netscli.core.policy import MAX_ADDRESSES
-from netscli.core.targets import parse_target, split_targets
+from netscli.core.targets import HostSpec, each_target, parse_target, split_targets
 from netscli.core.text import read_saved_text
 
 HOST = option("host", help="an address, a name or a URL")
@@ -40,25 +39,21 @@ def targets_of(args: Namespace) -> list[str]:
     return typed if args.targets_file is None else typed + _read_targets(args.targets_file)
 
 
-def each_target(words: Iterable[str]) -> list[str]:
-    groups = [split_targets(word) for word in words]
-    if not all(groups):  # Such as an unset shell variable.
-        raise InvalidInput("A target is empty. Give an address, a name or a range.")
-    return [target for group in groups for target in group]
-
-
 def _read_targets(name: str) -> list[str]:
     # A stray byte in a comment does no harm, and one in a target is refused with its line.
     text = read_saved_text(None if name == "-" else Path(name), errors="replace")
     targets: dict[str, None] = {}
     for number, line in enumerate(text.splitlines(), 1):
         # Files joined with `cat` keep each one's byte order mark.
-        for target in split_targets(line.partition("#")[0].replace("\ufeff", "")):
-            try:
-                parse_target(target)
-            except InvalidInput as error:
-                raise InvalidInput(f"Line {number} of {name}: {error}") from None
-            targets[target] = None
+        words = split_targets(line.partition("#")[0].replace("\ufeff", ""))
+        try:
+            specs = [parse_target(word) for word in words]
+            # In "10.0.0.2 core switch" the words are a description, though they could be names.
+            if len(words) > 1 and any(isinstance(each, HostSpec) and each.name for each in specs):
+                raise InvalidInput("Give one target a line, and put a # before a description.")
+        except InvalidInput as error:
+            raise InvalidInput(f"Line {number} of {name}: {error}") from None
+        targets |= dict.fromkeys(words)
         if len(targets) > MAX_ADDRESSES:
             raise InvalidInput(f"{name} lists more than the limit of {MAX_ADDRESSES:,} targets.")
     if not targets:

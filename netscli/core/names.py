@@ -64,7 +64,7 @@ class NameFinder:
                 break
             self._run.sleep(0.005)
         if late := len(self._pointers) - len(self._reverse):
-            advice = "" if patient else " Ask to resolve host names to wait longer."
+            advice = "" if patient else " To wait longer, use --resolve or resolveHostnames."
             self._run.warn(f"{counted(late, 'reverse lookup')} had no answer in time.{advice}")
 
     def name_of(self, label: str) -> tuple[str | None, NameSource | None]:

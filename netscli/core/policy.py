@@ -112,7 +112,7 @@ class Policy(Struct, frozen=True):
         return TargetSet(list(hosts.values()), label)
 
     def ports(self, asked: PortList | None, default: Sequence[int], hosts: int = 1) -> list[int]:
-        ports = parse_ports(asked or ()) or sorted(default)
+        ports = parse_ports(() if asked is None else asked) or sorted(default)
         if len(ports) > self.max_ports:
             raise Refused(
                 f"{len(ports):,} ports were asked for; the limit is {self.max_ports:,} a host. "

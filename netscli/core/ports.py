@@ -12,14 +12,14 @@ DEFAULT_UDP_PORTS = (53, 123, 137, 1900, 5353)
 # A printer puts on paper whatever reaches these, so they are never sent a byte.
 PRINTER_PORTS = frozenset({515, *range(9100, 9117), 9999})
 
-PortList = str | Iterable[int | str]
+PortList = int | str | Iterable[int | str]
 
 _SPAN = re.compile(r"([0-9]{1,9})(?:[-\N{EN DASH}]([0-9]{1,9}))?")
 
 
 def parse_ports(ports: PortList) -> list[int]:
     """The distinct ports, in order, of `"22,80-90"` or `[22, "80-90"]`."""
-    items = [ports] if isinstance(ports, str) else ports
+    items = [ports] if isinstance(ports, int | str) else ports
     tokens = dict.fromkeys(token for item in items for token in _tokens(item))
     # Overlaps are dropped before expanding, so repeating `1-65535` costs nothing.
     expanded: list[int] = []

@@ -1,6 +1,7 @@
 """Hosts and ranges as people type them. Pure parsing: nothing is resolved or expanded here."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_interface
 
@@ -94,6 +95,13 @@ def parse_host(text: str) -> HostSpec:
     if _NUMERIC_ENDING.search(name):
         return HostSpec(address=_parse_ipv4(name), port=port, reading=reading)
     return HostSpec(name=name, port=port, reading=reading)
+
+
+def each_target(words: Iterable[str]) -> list[str]:
+    groups = [split_targets(word) for word in words]
+    if not all(groups):  # Such as an unset shell variable.
+        raise InvalidInput("A target is empty. Give an address, a name or a range.")
+    return [target for group in groups for target in group]
 
 
 def split_targets(text: str) -> list[str]:

@@ -181,7 +181,7 @@ class Switch(Host):
         )
         self.configure(f"link set {port} master bridge up")
         # Namespaces are torn down lazily, so the cable is pulled first.
-        host.cleanup.callback(host.configure, f"link del {interface}")
+        host.cleanup.callback(host.run, "sh", "-c", f"ip link del {interface} || true")
         raise_interface(host, interface, *addresses)
         host.mac = host.mac or mac
 
@@ -194,6 +194,7 @@ def raise_interface(host, interface, *addresses):
             for each in addresses
         ),
         f"link set {interface} up",
+        f"link show {interface}",  # Makes the kernel notice the carrier now, not in a second.
     )
     for address in (each.partition("/")[0] for each in addresses):
         field = "ipv6" if ":" in address else "ip"

@@ -53,7 +53,7 @@ def reverse(call: Invocation) -> Report:
         "--timeout",
         type=whole_number(0),
         metavar="MS",
-        help="how long to listen, up to 30000 (3000)",
+        help="how long to listen, up to 30000 (default: 3000)",
     ),
     INTERFACE,
     formats=TABULAR,

@@ -34,7 +34,7 @@ from netscli.core.models import SweptHost
     examples=["", "10.0.0.0/24 10.0.1.5-20 --exclude 10.0.0.1", "-i eth1 --json"],
 )
 def discover(call: Invocation) -> Report:
-    """Find the hosts on a network, with their names and makers.
+    """Find the hosts on a network, with names and makers.
     With no target, it searches this machine's own subnet."""
     from netscli.core.discover import discover
 
@@ -76,7 +76,7 @@ def scan(call: Invocation) -> Report:
 
 @command(HOST, *PORTS, TIMEOUT, INTERFACE, formats=STRUCTURED, examples=["nas -p 1-1024"])
 def inspect(call: Invocation) -> Report:
-    """Describe one host: name, maker, ping, ports and likely OS."""
+    """Describe one host: name, ping, ports and likely OS."""
     from netscli.core.inspect import inspect
 
     args = call.args
@@ -100,7 +100,7 @@ def inspect(call: Invocation) -> Report:
     examples=["-p 22,80,443,8080 --open", "--targets-file sites.txt --csv"],
 )
 def sweep(call: Invocation) -> Report:
-    """Find the hosts on a network, and scan the ports of each.
+    """Find the hosts on a network, and scan each one.
     With no target, it searches this machine's own subnet."""
     from netscli.core.sweep import sweep
 
@@ -120,8 +120,16 @@ def sweep(call: Invocation) -> Report:
 
 @command(
     HOST,
-    option("-c", "--count", type=whole_number(1), default=4, metavar="N", help="up to 256 (4)"),
-    option("--interval", type=whole_number(10), default=250, metavar="MS", help="(250)"),
+    option(
+        "-c", "--count", type=whole_number(1), default=4, metavar="N", help="up to 256 (default: 4)"
+    ),
+    option(
+        "--interval",
+        type=whole_number(10),
+        default=250,
+        metavar="MS",
+        help="between pings (default: 250)",
+    ),
     TIMEOUT,
     INTERFACE,
     formats=TABULAR,

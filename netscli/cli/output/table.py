@@ -14,7 +14,7 @@ from netscli.cli.output.screen import Cell, Column
 from netscli.core.text import printable
 
 GAP = "  "
-NARROWEST = 10
+NARROWEST = 13
 
 
 def lay_out(
@@ -46,11 +46,15 @@ def _text(cell: Cell) -> Text:
 
 
 def _fit(columns: Sequence[Column], natural: Sequence[int], room: int) -> list[int]:
-    """Take from the widest flexible column, and from a fixed one only when nothing else gives."""
+    """Narrow the columns that may be cut, then those that wrap, and only then the rest."""
     widths = list(natural)
-    flexible = [n for n, column in enumerate(columns) if column.wraps or column.cuts]
     for _ in range(sum(widths) + len(GAP) * (len(widths) - 1) - room):
-        givers = [n for n in flexible if widths[n] > NARROWEST] or range(len(widths))
+        roomy = [n for n, width in enumerate(widths) if width > NARROWEST]
+        givers = (
+            [n for n in roomy if columns[n].cuts]
+            or [n for n in roomy if columns[n].wraps]
+            or range(len(widths))
+        )
         widest = max(givers, key=widths.__getitem__)
         widths[widest] = max(widths[widest] - 1, 2)
     return widths

@@ -78,7 +78,10 @@ def inspection(screen: Screen, found: Inspection, counts: Mapping[str, int]) -> 
             ("MAC", found.mac),
             ("Vendor", found.vendor),
             ("Ping", _ping_result(found.ping)),
-            ("OS hint", hint and hint.family + (f" ({hint.detail})" if hint.detail else "")),
+            (
+                "OS hint",
+                hint.family + (f" ({hint.detail})" if hint.detail else "") if hint else None,
+            ),
             *(("", (f"- {each}", "dim")) for each in (hint.evidence if hint else ())),
         ]
     )
@@ -148,7 +151,7 @@ def _details(port: Port) -> Cell:
     if not port.open:
         return (port.error or port.reason, "dim")
     product = " ".join(filter(None, (port.product, port.version)))
-    title = port.http and port.http.title and f'"{port.http.title}"'
+    title = f'"{port.http.title}"' if port.http and port.http.title else None
     said = port.http.status_line if port.http else (port.banner or "").partition("\n")[0].strip()
     return " ".join(filter(None, (product, title))) or said or port.error
 

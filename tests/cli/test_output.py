@@ -1,0 +1,85 @@
+"""Text from the network stays text, and the terminal is treated with care."""
+
+import csv
+import io
+import json
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from netscli.cli.output import formats
+from netscli.cli.output.screen import Column, Screen
+from tests import terminal
+
+HOSTILE = "=cmd|' /C calc'!A0 \x1b[2J[red]<b>\u202e\x9b café"
+
+
+def written(name, rows):
+    stream = io.StringIO()
+    formats.write(name, rows, None, stream)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("flag", "shown"),
+    [
+        ("", "=cmd|' /C calc'!A0 .[2J[red]<b>.. café"),
+        ("--csv", ",'=cmd|' /C calc'!A0 .[2J[red]<b>.. café,"),
+        ("--md", r" =cmd\|' /C calc'!A0 .\[2J\[red\]\<b\>.. café "),
+    ],
+)
+def test_a_hostile_banner_is_cleaned_for_each_format_in_utf8(device, netscli, flag, shown):
+    device.serve_tcp(23, lambda peer: peer.sendall(HOSTILE.encode()))
+    assert shown in netscli(f"scan {device.ip} -p 23 {flag}", PYTHONIOENCODING="ascii").out
+
+
+@given(st.text())
+def test_json_and_yaml_keep_any_text_exactly(text):
+    rows = [{"banner": text}]
+    assert json.loads(written("json", rows)) == yaml.safe_load(written("yaml", rows)) == rows
+
+
+@given(st.text(min_size=1) | st.text(' =+-@\t\n"a', min_size=1))
+def test_no_text_becomes_a_formula_or_another_cell(text):
+    _, (cell, after) = csv.reader(written("csv", [{"a": text, "b": -1}]).splitlines())
+    assert (cell.lstrip()[:1] in ("=", "+", "-", "@"), after) == (False, "-1")
+
+
+def test_csv_has_every_key_that_occurs_with_lists_joined_and_nothing_for_no_rows():
+    rows = [{"a": 1, "c": ["x", "y"]}, {"a": None, "b": {"k": True}, "c": []}]
+    assert written("csv", rows) == 'a,b,c\n1,,x;y\n,"{""k"":true}",\n'
+    assert written("csv", []) == written("md", []) == ""
+
+
+@given(st.lists(st.tuples(st.ip_addresses().map(str), st.text(max_size=200)), min_size=1))
+def test_any_table_fits_80_columns_with_its_addresses_whole(rows):
+    stream = io.StringIO()
+    screen = Screen(stream, colour=False)
+    screen.console.width = 80
+    screen.table([Column("ADDRESS"), Column("NAME", wraps=True)], rows)
+    assert max(map(cell_len, stream.getvalue().splitlines())) <= 80
+    assert all(address in stream.getvalue() for address, _ in rows)
+
+
+def test_colour_is_for_terminals_that_want_it(sealed, netscli):
+    line = "scan 127.0.0.1 -p 1"
+    assert "\x1b[1;36m127.0.0.1" in terminal.on_terminal(line)
+    assert "\x1b[1;36m" not in terminal.on_terminal(line, NO_COLOR="1")
+    assert "\x1b" not in terminal.on_terminal(line, TERM="dumb")
+    assert "\x1b" not in netscli(line).out
+    assert "\x1b[1;36m" in netscli(line, CLICOLOR_FORCE="1").out
+
+
+def test_long_work_shows_progress_on_a_terminal_only(lab, netscli):
+    assert "listening" in terminal.on_terminal("mdns --timeout-ms 1500 --json")
+    assert netscli("mdns --timeout-ms 900 --json").err == ""
+
+
+def test_a_reader_that_leaves_early_ends_the_command_quietly(sealed):
+    scan = terminal.start("scan 127.0.0.1 -p 1-4000 --json")
+    scan.stdout.readline()
+    scan.stdout.close()
+    assert (scan.stderr.read(), scan.wait()) == (b"", 0)
