@@ -1,6 +1,7 @@
 """Which tools a server offers."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from typing import Annotated, Any, cast
 
 from msgspec import Meta
@@ -13,6 +14,8 @@ from netscli.tools.declare import Args, Call, Effects, Tool, Toolset
 from netscli.tools.network import network
 
 TOOLSETS = {toolset.name: toolset for toolset in (network, capture)}
+# The standalone build leaves scapy out, because of its licence.
+NEEDS_MODULE = {capture.name: "scapy"}
 always = Toolset("always")
 
 
@@ -29,11 +32,18 @@ def get_more_results(args: MoreArgs, call: Call) -> Outcome[list[dict[str, Any]]
 
 
 def select_tools(toolsets: Sequence[str]) -> list[Tool]:
-    """In a stable order. Naming no toolset selects them all."""
+    """In a stable order. Naming no toolset selects all that this installation can run."""
+    missing = {name: module for name, module in NEEDS_MODULE.items() if not find_spec(module)}
     for name in toolsets:
         if name not in TOOLSETS:
             raise InvalidInput(
                 f"NETSCLI_TOOLSETS has {quoted(name)}. Choose from {', '.join(TOOLSETS)}."
             )
-    chosen = [each for each in TOOLSETS.values() if not toolsets or each.name in toolsets]
+        if name in missing:
+            raise InvalidInput(
+                f"NETSCLI_TOOLSETS has {quoted(name)}, which needs {missing[name]}, and this "
+                "installation lacks it. Install netscli from its wheel or its git URL."
+            )
+    wanted = toolsets or TOOLSETS.keys() - missing.keys()
+    chosen = [each for each in TOOLSETS.values() if each.name in wanted]
     return [tool for toolset in (*chosen, always) for tool in toolset.tools]
