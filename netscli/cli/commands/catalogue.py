@@ -1,6 +1,6 @@
 """The commands, in the order that help lists them."""
 
-from netscli.cli.commands import names, scanning, serve
+from netscli.cli.commands import about, clients, health, names, pcap, scanning, serve, tables
 
 COMMANDS = {
     command.name: command
@@ -13,6 +13,15 @@ COMMANDS = {
         names.dns,
         names.reverse,
         names.mdns,
+        pcap.pcap,
+        tables.arp,
+        tables.interfaces,
         serve.serve,
+        clients.config,
+        health.doctor,
+        health.setup,
+        about.completions,
+        about.man,
+        about.licenses,
     )
 }

@@ -1,5 +1,6 @@
 """macOS and the BSDs: the output of the system's own tools."""
 
+import os
 import re
 import socket
 import subprocess
@@ -21,6 +22,28 @@ _NDP_STATES: dict[str, NeighbourState] = {
 
 def neighbours() -> list[Neighbour]:
     return parse_arp(_output("arp", "-an")) + parse_ndp(_output("ndp", "-an"))
+
+
+def add_neighbour(ip: str, mac: bytes, interface: str) -> None:
+    # arp's -S replaces an entry, where -s would refuse.
+    _change("-s" if ":" in ip else "-S", ip, interface, mac.hex(":"))
+
+
+def delete_neighbour(ip: str, interface: str) -> None:
+    _change("-d", ip, interface)
+
+
+def change_command(flag: str, ip: str, interface: str, *mac: str) -> list[str]:
+    if ":" in ip:
+        return ["ndp", flag, f"{ip}%{interface}" if ip.startswith("fe80:") else ip, *mac]
+    return ["arp", flag, ip, *mac, *(["ifscope", interface] if sys.platform == "darwin" else [])]
+
+
+def _change(flag: str, ip: str, interface: str, *mac: str) -> None:
+    # The tools' exit status does not say why they failed, and is sometimes 0 when they did.
+    if sys.platform != "win32" and os.geteuid():
+        raise PermissionError
+    _output(*change_command(flag, ip, interface, *mac))
 
 
 def neighbour_room() -> int:

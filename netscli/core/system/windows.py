@@ -5,6 +5,7 @@ import socket
 import struct
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
@@ -12,6 +13,8 @@ from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
 WINDOWS_AF_INET, WINDOWS_AF_INET6 = 2, 23
 IF_TYPE_IEEE80211 = 71
 UNICAST_IF = 31
+PERMANENT = 6
+ERROR_ACCESS_DENIED, ERROR_NOT_FOUND = 5, 1168
 SIO_TCP_INITIAL_RTO = 0x98000011
 TCP_INITIAL_RTO_NO_SYN_RETRANSMISSIONS = 0xFE
 
@@ -26,12 +29,30 @@ _STATES: dict[int, NeighbourState] = {
     3: "stale",
     4: "stale",
     5: "reachable",
-    6: "permanent",
+    PERMANENT: "permanent",
 }
 
 
 def neighbours() -> list[Neighbour]:
     return parse_neighbours(_table("GetIpNetTable2", 0, NEIGHBOUR_ROW.size), _alias)
+
+
+def add_neighbour(ip: str, mac: bytes, interface: str) -> None:
+    with suppress(FileNotFoundError):  # Windows will not create an entry over another.
+        delete_neighbour(ip, interface)
+    _call("CreateIpNetEntry2", neighbour_row(ip, mac, _luid(interface).value))
+
+
+def delete_neighbour(ip: str, interface: str) -> None:
+    _call("DeleteIpNetEntry2", neighbour_row(ip, b"", _luid(interface).value))
+
+
+def neighbour_row(ip: str, mac: bytes, luid: int) -> bytes:
+    if ":" in ip:
+        address = struct.pack("<H6x16s", WINDOWS_AF_INET6, socket.inet_pton(socket.AF_INET6, ip))
+    else:
+        address = struct.pack("<H2x4s", WINDOWS_AF_INET, socket.inet_aton(ip))
+    return NEIGHBOUR_ROW.pack(address, luid, mac, len(mac), PERMANENT)
 
 
 def neighbour_room() -> int:
@@ -130,7 +151,8 @@ def _luid(alias: str) -> ctypes.c_uint64:
 
 def _call(function: str, *arguments: object) -> None:
     if code := getattr(_library("iphlpapi"), function)(*arguments):
-        raise OSError(f"{function} failed with Windows error {code}")
+        kinds = {ERROR_ACCESS_DENIED: PermissionError, ERROR_NOT_FOUND: FileNotFoundError}
+        raise kinds.get(code, OSError)(f"{function} failed with Windows error {code}")
 
 
 def _library(name: str) -> Any:

@@ -1,0 +1,160 @@
+"""Tries each thing that netscli may need, without sending a packet."""
+
+import socket
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from msgspec import Struct
+from packaging.requirements import Requirement
+
+from netscli.core.budget import MAX_IN_FLIGHT
+from netscli.core.capture import libpcap
+from netscli.core.capture.source import open_source
+from netscli.core.errors import CouldNotTest, NetscliError
+from netscli.core.system import installation, interfaces, privileges
+from netscli.core.system.privileges import Fix
+from netscli.core.text import counted, some_of
+
+REINSTALL = Fix("Install netscli from its wheel or its git URL")
+
+
+class Check(Struct, frozen=True):
+    name: str
+    works: bool
+    details: str
+    fix: Fix | None = None
+    required: bool = False
+
+
+def examine() -> list[Check]:
+    raw = _raw_sockets()
+    return [
+        _packages(),
+        raw,
+        _ping_sockets(raw.works),
+        _libpcap(),
+        _capture(),
+        _descriptors(),
+        _multicast(),
+        *map(_extra, installation.extras() if _is_installed() else ()),
+    ]
+
+
+def _is_installed() -> bool:
+    try:
+        installation.own_distribution()
+    except NetscliError:
+        return False
+    return True
+
+
+def _packages() -> Check:
+    if not _is_installed():
+        return Check("packages", False, "not checked: netscli is not installed", REINSTALL)
+    needed = installation.requirements()
+    if installation.FROZEN:
+        needed = [each for each in needed if each.name != "scapy"]
+    if missing := [each for each in needed if not installation.is_met(each)]:
+        fix = REINSTALL if installation.FROZEN else Fix("Install them", (_installer(missing),))
+        return Check("packages", False, f"lacks {some_of(missing)}", fix, required=True)
+    return Check("packages", True, f"all {len(needed)} are installed", required=True)
+
+
+def _extra(extra: str) -> Check:
+    name, needed = f"extra: {extra}", installation.requirements(extra)
+    if not (missing := [each for each in needed if not installation.is_met(each)]):
+        return Check(name, True, some_of([each.name for each in needed]))
+    # Only advice, so that `setup --execute` installs no extra that nobody asked for.
+    fix = Fix(f"If you want it, run {privileges.as_typed(_installer(missing))}")
+    return Check(
+        name, False, f"lacks {some_of(missing)}", REINSTALL if installation.FROZEN else fix
+    )
+
+
+def _installer(missing: Sequence[Requirement]) -> tuple[str, ...]:
+    """Never by the name netscli, which on the public index is another project's."""
+    if find_spec("pip"):
+        return (sys.executable, "-m", "pip", "install", *map(str, missing))
+    return ("uv", "pip", "install", "--python", sys.executable, *map(str, missing))
+
+
+def _refusal(kind: socket.SocketKind) -> str | None:
+    try:
+        socket.socket(socket.AF_INET, kind, socket.IPPROTO_ICMP).close()
+    except OSError as error:
+        return "not permitted" if isinstance(error, PermissionError) else "not supported"
+    return None
+
+
+def _raw_sockets() -> Check:
+    use = "direct ARP and ICMP" if sys.platform == "linux" else "ICMP"
+    if refusal := _refusal(socket.SOCK_RAW):
+        return Check("raw sockets", False, f"{refusal}; for {use}", privileges.raw_socket_fix())
+    return Check("raw sockets", True, f"for {use}")
+
+
+def _ping_sockets(has_raw_sockets: bool) -> Check:
+    if not (refusal := _refusal(socket.SOCK_DGRAM)):
+        return Check("ping sockets", True, "for ping without privileges")
+    if has_raw_sockets:
+        return Check("ping sockets", False, f"{refusal}; raw sockets stand in")
+    return Check("ping sockets", False, f"{refusal}; ping uses TCP", privileges.ping_fix())
+
+
+def _libpcap() -> Check:
+    if not find_spec("scapy"):
+        return Check("libpcap", False, "used through scapy, which is not here", REINSTALL)
+    try:
+        return Check("libpcap", True, libpcap.bindings().pcap_lib_version().decode())
+    except CouldNotTest:
+        use = "capture filters" if sys.platform == "linux" else "capture"
+        return Check("libpcap", False, f"cannot be loaded; for {use}", privileges.libpcap_fix())
+
+
+def _capture() -> Check:
+    live = [adapter for adapter in interfaces.adapters() if adapter.is_up]
+    if not live:
+        return Check("capture", False, "no interface is up", Fix("Connect to a network"))
+    # Loopback shows nobody else's packets, but Npcap does not list it under Windows' name for it.
+    adapter = max(live, key=lambda each: each.is_loopback != (sys.platform == "win32"))
+    try:
+        open_source(adapter, None).close()
+    except CouldNotTest as error:
+        for fix in (privileges.capture_fix(), privileges.libpcap_fix()):
+            if str(error).endswith(str(fix)):
+                return Check("capture", False, str(error).removesuffix(f". {fix}"), fix)
+        return Check("capture", False, str(error))
+    return Check("capture", True, f"opened {adapter.name}")
+
+
+def _descriptors() -> Check:
+    room = min(privileges.descriptors_for_probes(), MAX_IN_FLIGHT)
+    details = f"room for {counted(room, 'probe')} at once"
+    if room < MAX_IN_FLIGHT:
+        details += f", of {MAX_IN_FLIGHT:,}"
+        return Check("descriptor limit", False, details, privileges.descriptor_fix())
+    return Check("descriptor limit", True, details)
+
+
+def _multicast() -> Check:
+    if names := [each.name for each in interfaces.adapters() if _sends_multicast(each)]:
+        return Check("multicast", True, f"for mDNS, on {some_of(names)}")
+    fix = Fix("Connect to a wired or Wi-Fi network; in a container, use the host's network")
+    return Check("multicast", False, "no interface can carry mDNS", fix)
+
+
+def _sends_multicast(adapter: interfaces.Adapter) -> bool:
+    """Stops short of joining a group, which the kernel would announce."""
+    if not adapter.can_multicast:
+        return False
+    try:
+        family = socket.AF_INET if adapter.ipv4 else socket.AF_INET6
+        with socket.socket(family, socket.SOCK_DGRAM) as sock:
+            if adapter.ipv4:
+                sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, adapter.ipv4[0].packed)
+            else:
+                sock.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_MULTICAST_IF, adapter.index)
+    except OSError:
+        return False
+    return True
