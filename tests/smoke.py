@@ -1,6 +1,7 @@
-"""`python -m tests.smoke`: a real server on any OS, sending to loopback and nowhere else."""
+"""`python -m tests.smoke [COMMAND...]`: a real server on any OS, sending only to loopback."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -41,5 +42,6 @@ def check(command, **options):
 
 
 if __name__ == "__main__":
-    check([sys.executable, LAUNCHER, "serve"])
+    program, *arguments = sys.argv[1:] or [sys.executable, LAUNCHER, "serve"]
+    check([shutil.which(program) or program, *arguments])  # On Windows, npx is npx.cmd.
     print("ok")

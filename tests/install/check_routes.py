@@ -1,0 +1,132 @@
+"""The wheel, the git URL, both bundles and the standalone build, as installed."""
+
+import json
+import re
+import subprocess
+import zipfile
+
+import pytest
+
+from netscli import __version__
+from tests import smoke
+from tests.install import installed
+from tests.network.lab import PUBLIC_IP, SUBNET
+
+BUNDLES = ("uv bundle", "binary bundle")
+
+
+@pytest.fixture(autouse=True)
+def outside_the_checkout(sealed, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
+def launch(bundle, **choices):
+    """The manifest, and the command and environment that a client makes of it."""
+    folder = installed(bundle)
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    values = {"__dirname": str(folder)} | {
+        f"user_config.{name}": json.dumps(choices.get(name, option["default"]))
+        for name, option in manifest["user_config"].items()
+    }
+
+    def fill(text):
+        return re.sub(r"\$\{(.+?)\}", lambda match: values[match[1]], text)
+
+    assert (folder / manifest["server"]["entry_point"]).is_file()
+    config = manifest["server"]["mcp_config"]
+    environment = {name: fill(value) for name, value in config["env"].items()}
+    environment["PATH"] = str(installed("tools/bin")) if bundle == "uv bundle" else ""
+    return manifest, [fill(word) for word in (config["command"], *config["args"])], environment
+
+
+def standalone(*arguments):
+    command = [installed("standalone/netscli"), *arguments]
+    done = subprocess.run(command, env={"PATH": ""}, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("route", ["pip/bin", "pipx/bin", "uv-tool/bin", "standalone"])
+def test_an_installed_command_scans_ports(route):
+    smoke.check([installed(f"{route}/netscli"), "serve"], env={"PATH": ""})
+
+
+def test_the_wheel_never_asks_an_index_for_our_own_name():
+    with zipfile.ZipFile(installed("dist/*.whl")) as wheel:
+        metadata = wheel.read(f"netscli-{__version__}.dist-info/METADATA").decode()
+    assert "Provides-Extra: all\n" in metadata
+    assert "Requires-Dist: netscli" not in metadata
+
+
+@pytest.mark.parametrize("bundle", BUNDLES)
+def test_a_bundle_scans_ports(bundle):
+    _, command, environment = launch(bundle)
+    smoke.check(command, env=environment)
+
+
+@pytest.mark.parametrize(("bundle", "captures"), [("uv bundle", True), ("binary bundle", False)])
+def test_a_bundle_serves_the_tools_that_its_manifest_lists(serve, bundle, captures):
+    manifest, command, environment = launch(bundle)
+    names = [tool["name"] for tool in serve(command=command, **environment).listing]
+    assert names == [tool["name"] for tool in manifest["tools"]]
+    assert ("capture_pcap" in names) == captures
+    assert manifest["version"] == __version__
+
+
+@pytest.mark.parametrize("bundle", BUNDLES)
+def test_a_bundle_probes_public_targets_only_once_its_switch_is_on(lab, serve, bundle):
+    _, command, environment = launch(bundle)
+    refusal = serve(command=command, **environment).error("ping_host", host=PUBLIC_IP)
+    assert "NETSCLI_MCP_ALLOW_PUBLIC_TARGETS" in refusal
+    _, command, environment = launch(bundle, allow_public_targets=True)
+    assert serve(command=command, **environment).call("ping_host", host=PUBLIC_IP)["received"] == 1
+
+
+def test_the_uv_bundle_holds_our_source_and_nothing_else():
+    with zipfile.ZipFile(installed(f"dist/netscli-{__version__}.mcpb")) as bundle:
+        names = set(bundle.namelist())
+    top = {name.partition("/")[0] for name in names}
+    assert top == {"LICENSE", "README.md", "manifest.json", "netscli", "pyproject.toml"}
+    with zipfile.ZipFile(installed("dist/*.whl")) as wheel:
+        assert {name for name in wheel.namelist() if name.startswith("netscli/")} <= names
+
+
+def test_the_standalone_build_holds_every_module_of_ours_and_none_of_scapy():
+    program = installed("standalone/netscli").read_bytes()  # Its table of contents is plain text.
+    with zipfile.ZipFile(installed("dist/*.whl")) as wheel:
+        files = [name for name in wheel.namelist() if re.search(r"(?<!__)\.py$", name)]
+    assert [file for file in files if file[:-3].replace("/", ".").encode() not in program] == []
+    assert b"scapy.layers" not in program
+    folder = installed("standalone")
+    assert not [*folder.rglob("scapy*"), *folder.rglob("libreadline*")]
+
+
+def test_the_standalone_build_has_what_its_tools_import_on_first_use(lab, serve):
+    server = serve(command=[installed("standalone/netscli"), "serve"], PATH="")
+    (https,) = server.call("scan_ports", host="web", ports=[443])["results"]
+    assert "web.office.test" in json.dumps(https["tls"])
+    assert "Office wiki" in json.dumps(https)
+    hosts = {host["ip"]: host for host in server.call("discover_network", subnet=SUBNET)["results"]}
+    assert hosts.keys() == set(lab.addresses)
+    assert hosts[lab.phone.ip]["vendor"].startswith("Apple")
+    assert hosts[lab.web.ip]["hostname"] == "web.office.test"
+    assert lab.web.ip in json.dumps(server.call("dns_lookup", host="web.office.test"))
+    assert "Office Printer" in json.dumps(server.call("discover_mdns"))
+
+
+def test_the_standalone_build_prints_tables_and_yaml(lab):
+    scan = ("scan", lab.web.ip, "--ports", "22")
+    assert re.search(r"22\b.*open.*ssh", standalone(*scan))
+    assert "status: open" in standalone(*scan, "--yaml")
+    assert standalone("--version") == f"netscli {__version__}\n"
+
+
+def test_the_standalone_build_describes_itself():
+    licences = {each["name"]: each["text"] for each in json.loads(standalone("licenses", "--json"))}
+    assert "LESSER GENERAL PUBLIC" in licences["zeroconf"]
+    assert "PYTHON SOFTWARE FOUNDATION" in licences["python"]
+    assert "scapy" not in licences
+    assert ".TH NETSCLI" in standalone("man")
+    assert "discover" in standalone("completions", "bash")
+    entry = json.loads(standalone("config", "cursor"))["mcpServers"]["netscli"]
+    smoke.check([entry["command"], *entry["args"]], env={"PATH": ""})
