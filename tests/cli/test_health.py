@@ -147,3 +147,13 @@ def test_libpcap_comes_from_the_package_manager_that_is_here(sealed, monkeypatch
     monkeypatch.setattr("os.geteuid", lambda: 1000)
     assert privileges.libpcap_fix("linux").script == "sudo dnf install libpcap -y"
     assert "Npcap" in str(privileges.libpcap_fix("win32"))
+
+
+def test_a_missing_package_fails_doctor_and_only_commands_pass_80_columns(alone, netscli, tmp_path):
+    (folder := tmp_path / "netscli-1.dist-info").mkdir()
+    (folder / "METADATA").write_text("Name: netscli\nVersion: 1\nRequires-Dist: absent\n")
+    shown = netscli("doctor", prefix=ORDINARY, PYTHONPATH=str(tmp_path), status=1).out
+    lines = shown.splitlines()
+    assert lines[1].split() == ["packages", "no", "lacks", "absent"]
+    assert "To fix raw sockets and capture" in lines
+    assert max(len(line) for line in lines if not line.startswith("  ")) <= 80

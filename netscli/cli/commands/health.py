@@ -30,7 +30,7 @@ class Diagnosis(Struct):
 
 @command(formats=STRUCTURED, shows_progress=False)
 def doctor(call: Invocation) -> Report:
-    """Check what netscli can do here, and how to fix the rest.
+    """Check what works here, and how to fix the rest.
     Each capability is tried, and nothing is sent. Only a missing package is a failure."""
     from datetime import UTC, datetime
 

@@ -42,7 +42,7 @@ def interfaces(call: Invocation) -> Report:
 )
 def arp(call: Invocation) -> Report:
     """List or change the neighbours that this machine knows.
-    Changes need root or Administrator. Without one, --ip and --mac filter the list."""
+    A change needs root or Administrator. Alone, --ip and --mac filter the list."""
     from netscli.operations import neighbours
 
     args, run = call.args, call.run
