@@ -1,7 +1,10 @@
 """Port scans: each port's state with its reason, then what the open ones are."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -12,13 +15,14 @@ from netscli.core.identify.port_names import TCP_NAMES, UDP_NAMES
 from netscli.core.models import Outcome, Port, milliseconds
 from netscli.core.policy import Target
 from netscli.core.ports import DEFAULT_TCP_PORTS, DEFAULT_UDP_PORTS, PRINTER_PORTS, PortList
-from netscli.core.probes import batch, tcp, udp
+from netscli.core.probes import batch, syn, tcp, udp
 from netscli.core.probes.lane import Answer, Lane, Patience
 from netscli.core.run import Run
 from netscli.core.system import backend
 from netscli.core.text import counted, some_of
 
 LISTED_IN_FULL = 32
+MANY_PORTS = 256  # From here on, a host is worth the set-up of a faster wire.
 # Hosts send about one ICMP error a second, so telling every closed UDP port could take hours.
 LONGEST_UDP_ROUND_S = 15.0
 
@@ -41,11 +45,13 @@ class PortSurvey(Struct):
     def rows(self, lane: Lane, include_closed: bool | None) -> list[Port]:
         if include_closed or (include_closed is None and self.size <= LISTED_IN_FULL):
             return [self._row(lane, port) for port in self.ports]
-        return [
-            self._row(lane, port)
-            for port, answer in self._answers(lane)
+        answers = self._answers(lane) if self.udp else lane.answers.items()
+        notable = [
+            port
+            for port, answer in answers
             if answer.status not in ("closed", "filtered") and answer is not NOT_TESTED
         ]
+        return [self._row(lane, port) for port in sorted(notable)]
 
     def open_rows(self, lane: Lane) -> list[Port]:
         return [self._row(lane, port) for port in open_ports(lane)]
@@ -53,7 +59,7 @@ class PortSurvey(Struct):
     def counts(self) -> dict[str, int]:
         tally: Counter[str] = Counter(open=0, closed=0, filtered=0)
         for lane in self.lanes:
-            tally.update(answer.status for answer in lane.answers.values())
+            tally.update(map(attrgetter("status"), lane.answers.values()))
             if len(lane.answers) < len(self.ports):
                 tally.update(
                     "not_tested" if answer is NOT_TESTED else answer.status
@@ -131,10 +137,9 @@ def survey_ports(
     identify: bool = True,
     round_trips_s: Mapping[str, float | None] | None = None,
 ) -> PortSurvey:
-    wire, patience = _udp_method(run) if udp else _tcp_method(run)
+    wire, patience = _udp_method(run) if udp else _tcp_method(len(ports), run)
     # The likeliest to answer go first, so that the rest wait a measured time.
-    order = [port for port in ports if port in TCP_NAMES]
-    order += [port for port in ports if port not in TCP_NAMES]
+    order = [*filter(TCP_NAMES.__contains__, ports), *filterfalse(TCP_NAMES.__contains__, ports)]
     known = round_trips_s or {}
     lanes = [Lane(target, order, patience, known.get(target.label)) for target in targets]
     survey = PortSurvey(lanes, ports, udp)
@@ -142,7 +147,8 @@ def survey_ports(
         batch.drive(wire, lanes, run, on_tick=_Progress(lanes, len(ports), run).report)
     run.note(
         f"Probed {counted(len(ports), 'UDP port' if udp else 'TCP port')} on "
-        f"{targets[0].label if len(targets) == 1 else counted(len(targets), 'host')}."
+        f"{targets[0].label if len(targets) == 1 else counted(len(targets), 'host')}"
+        f"{', by SYN' if isinstance(wire, syn.SynWire) else ''}."
     )
     _report_gaps(survey, run)
     if identify and not udp:
@@ -181,9 +187,12 @@ def explain_total_silence(lanes: Sequence[Lane], run: Run) -> None:
         run.warn(f"No port of {some_of(unknown)} answered: the host may be down, or firewalled.")
 
 
-def _tcp_method(run: Run) -> tuple[batch.Wire, Patience]:
+def _tcp_method(ports: int, run: Run) -> tuple[batch.Wire, Patience]:
     longest_s = run.timeout_s or tcp.DEFAULT_TIMEOUT_S
-    return tcp.ConnectWire(), Patience(longest_s, max(longest_s / 10, min(longest_s, 0.05)))
+    patience = Patience(longest_s, max(longest_s / 10, min(longest_s, 0.05)))
+    if ports < MANY_PORTS or sys.platform != "linux":
+        return tcp.ConnectWire(), patience
+    return syn.SynWire() if syn.is_allowed() else tcp.ReusingConnectWire(), patience
 
 
 def _udp_method(run: Run) -> tuple[batch.Wire, Patience]:

@@ -2,7 +2,8 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from operator import length_hint
 from typing import Protocol
 
 from netscli.core.probes.lane import Answer, Lane
@@ -23,8 +24,8 @@ class Wire(Protocol):
     def __len__(self) -> int:
         """The probes in flight."""
 
-    def send(self, lane: Lane, port: int) -> None:
-        """Raises OSError if this machine could not send."""
+    def send(self, lane: Lane, ports: Iterator[int]) -> None:
+        """Raises OSError if this machine could not send to the port that it took last."""
 
     def receive(self, wait_s: float) -> Iterable[Lane]:
         """Wait for answers, and return the lanes that got some."""
@@ -107,19 +108,22 @@ class _Sender:
                 self._on_finished(lane)
 
     def _launch(self, lane: Lane, ports: list[int]) -> int:
-        send = self._wire.send
-        for position, port in enumerate(ports):
+        done = 0
+        while done < len(ports):
+            rest = iter(ports[done:])
             try:
-                send(lane, port)
+                self._wire.send(lane, rest)
             except OSError as error:
+                done = max(done, len(ports) - length_hint(rest) - 1)
                 if error.errno in privileges.SHORTAGES and self._worth_waiting():
-                    lane.put_back(ports[position:])
-                    return position
+                    lane.put_back(ports[done:])
+                    return done
                 cause = privileges.explain(error)
-                lane.answered(port, Answer("error", "could-not-send", detail=cause))
+                lane.answered(ports[done], Answer("error", "could-not-send", detail=cause))
+                done += 1
             else:
-                self._short_since = None
-        return len(ports)
+                self._short_since, done = None, len(ports)
+        return done
 
     def _worth_waiting(self) -> bool:
         now = time.monotonic()

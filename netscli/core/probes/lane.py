@@ -9,6 +9,7 @@ the lane slows to the rate that got through and keeps going.
 import math
 from collections import deque
 from collections.abc import Sequence
+from itertools import repeat, starmap
 from typing import Literal
 
 from msgspec import Struct
@@ -42,6 +43,13 @@ class Patience(Struct, frozen=True):
     first_answer_is_enough: bool = False
 
 
+class Burst(Struct, eq=False, gc=False):
+    """Probes that left together."""
+
+    lane: "Lane"
+    sent_at: float
+
+
 class Round(Struct):
     probes: int
     started_at: float | None = None
@@ -59,6 +67,7 @@ class Lane:
         self, target: Target, ports: Sequence[int], patience: Patience, rtt_s: float | None = None
     ) -> None:
         self.target = target
+        self.address = target.socket_address(0)
         self.answers: dict[int, Answer] = {}
         self.queue = deque(ports)
         self.in_flight = 0
@@ -89,7 +98,7 @@ class Lane:
             self._next_send_at = max(self._next_send_at, now - 0.01)
             most = min(most, math.floor((now - self._next_send_at) / self._interval_s) + 1)
             self._next_send_at += max(most, 0) * self._interval_s
-        ports = [self.queue.popleft() for _ in range(most)]
+        ports = list(starmap(self.queue.popleft, repeat((), most)))
         self.in_flight += len(ports)
         return ports
 
@@ -120,6 +129,19 @@ class Lane:
         if self._patience.first_answer_is_enough:
             self.queue.clear()
             self.wait_s = 0.0
+
+    def refused(self, ports: Sequence[int], rtt_s: float) -> None:
+        """Closed ports in bulk, since nearly every answer of a large scan is one."""
+        answer = Answer("closed", "reset", rtt_s)
+        if len(self._rounds) > 1 or len(ports) == 1:
+            for port in ports:
+                self.answered(port, answer)
+            return
+        self.answered(ports[0], answer)
+        self.answers.update(dict.fromkeys(ports, answer))
+        self.in_flight -= len(ports) - 1
+        self._rounds[0].new_answers += len(ports) - 1
+        self._measure(rtt_s)
 
     def first_heard(self) -> tuple[int, Answer] | None:
         """An answer from the host itself, which a firewall's ICMP may not be."""

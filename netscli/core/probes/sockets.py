@@ -3,21 +3,22 @@
 import socket
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from time import monotonic
 
 from netscli.core.policy import Target
-from netscli.core.probes.lane import Answer, Lane
+from netscli.core.probes.lane import Answer, Burst, Lane
 from netscli.core.system import backend, poller
 
 # The C type: `socket.socket` adds about a fifth to the cost of a probe.
 BareSocket = socket.SocketType
 
 
-def nonblocking_socket(target: Target, kind: int) -> BareSocket:
+def nonblocking_socket(target: Target, kind: int, protocol: int = 0) -> BareSocket:
     if sys.platform == "linux":
-        sock = BareSocket(target.family, kind | socket.SOCK_NONBLOCK)
+        sock = BareSocket(target.family, kind | socket.SOCK_NONBLOCK, protocol)
     else:
-        sock = BareSocket(target.family, kind)
+        sock = BareSocket(target.family, kind, protocol)
         sock.setblocking(False)
     if target.via:
         backend.current.bind_to_interface(sock, target.via)
@@ -35,7 +36,7 @@ class SocketWire(ABC):
 
     def __init__(self) -> None:
         self._poller = poller.new_poller()
-        self._flights: dict[int, tuple[BareSocket, Lane, int, float]] = {}
+        self._flights: dict[int, tuple[BareSocket, int, Burst]] = {}
 
     @abstractmethod
     def open(self, target: Target, port: int) -> BareSocket | Answer:
@@ -52,53 +53,45 @@ class SocketWire(ABC):
     def __len__(self) -> int:
         return len(self._flights)
 
-    def send(self, lane: Lane, port: int) -> None:
-        sent_at = monotonic()
-        opened = self.open(lane.target, port)
-        if isinstance(opened, Answer):
-            lane.answered(port, opened)
-            return
-        descriptor = opened.fileno()
-        self._flights[descriptor] = (opened, lane, port, sent_at)
-        self._poller.register(descriptor, self.events)
+    def send(self, lane: Lane, ports: Iterator[int]) -> None:
+        for port in ports:
+            sent = Burst(lane, monotonic())
+            opened = self.open(lane.target, port)
+            if isinstance(opened, Answer):
+                lane.answered(port, opened)
+            else:
+                self._flights[opened.fileno()] = (opened, port, sent)
+                self._poller.register(opened.fileno(), self.events)
 
     def receive(self, wait_s: float) -> set[Lane]:
         ready = self._poller.poll(wait_s * 1000)
         now = monotonic()
         lanes = set()
         for descriptor, _ in ready:
-            sock, lane, port, sent_at = self._flights.pop(descriptor)
-            self._poller.unregister(descriptor)
-            try:
-                answer = self.read(sock, lane.target, port, now - sent_at)
-            finally:
-                sock.close()
-            if answer:
-                lane.answered(port, answer)
-            else:
-                lane.timed_out(port)
-            lanes.add(lane)
+            sock, port, burst = self._flights[descriptor]
+            answer = self.read(sock, burst.lane.target, port, now - burst.sent_at)
+            lanes.add(self._settle(descriptor, answer))
         return lanes
 
     def expire(self, now: float) -> set[Lane]:
         overdue = [
-            descriptor
-            for descriptor, (_, lane, _, sent_at) in self._flights.items()
-            if now - sent_at >= lane.wait_s
+            (descriptor, sock)
+            for descriptor, (sock, _, burst) in self._flights.items()
+            if now - burst.sent_at >= burst.lane.wait_s
         ]
-        lanes = set()
-        for descriptor in overdue:
-            sock, lane, port, _ = self._flights.pop(descriptor)
-            self._poller.unregister(descriptor)
-            if answer := self.last_word(sock):
-                lane.answered(port, answer)
-            else:
-                lane.timed_out(port)
-            sock.close()
-            lanes.add(lane)
-        return lanes
+        return {self._settle(descriptor, self.last_word(sock)) for descriptor, sock in overdue}
 
     def close(self) -> None:
         for sock, *_ in self._flights.values():
             sock.close()
         self._flights.clear()
+
+    def _settle(self, descriptor: int, answer: Answer | None) -> Lane:
+        sock, port, burst = self._flights.pop(descriptor)
+        self._poller.unregister(descriptor)
+        sock.close()
+        if answer:
+            burst.lane.answered(port, answer)
+        else:
+            burst.lane.timed_out(port)
+        return burst.lane

@@ -4,10 +4,13 @@ import errno
 import os
 import socket
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from time import monotonic
 
 from netscli.core.policy import Target
 from netscli.core.probes import unreachable
-from netscli.core.probes.lane import Answer
+from netscli.core.probes.lane import Answer, Burst, Lane
 from netscli.core.probes.sockets import BareSocket, SocketWire, nonblocking_socket, reached_itself
 from netscli.core.system import poller
 
@@ -51,6 +54,11 @@ class ConnectWire(SocketWire):
 
     def read(self, sock: BareSocket, target: Target, port: int, rtt_s: float) -> Answer | None:
         code = sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
+        return self._judge(code, sock, target, port, rtt_s)
+
+    def _judge(
+        self, code: int, sock: BareSocket, target: Target, port: int, rtt_s: float
+    ) -> Answer | None:
         # ECONNRESET and EPIPE: the handshake finished, and the service hung up at once.
         if code in (0, errno.ECONNRESET, errno.EPIPE):
             return None if reached_itself(sock, target, port) else Answer("open", "syn-ack", rtt_s)
@@ -71,3 +79,63 @@ class ConnectWire(SocketWire):
             return Answer("filtered", icmp.reason)
         code = sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
         return Answer("filtered", _REASONS[code]) if code in _REASONS else None
+
+
+class ReusingConnectWire(ConnectWire):
+    """Linux lets a refused socket connect again, which saves a third of a closed port's cost."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._spare: list[BareSocket] = []
+        self._spare_for: Lane | None = None
+
+    def send(self, lane: Lane, ports: Iterator[int]) -> None:
+        self._keep_spares_for(lane)
+        burst, spare, flights = Burst(lane, monotonic()), self._spare, self._flights
+        ip, _, *scope = lane.address
+        for port in ports:
+            if not spare:
+                super().send(lane, iter((port,)))
+                continue
+            sock = spare.pop()
+            if (code := sock.connect_ex((ip, port, *scope))) not in _UNDER_WAY:
+                sock.close()
+                raise OSError(code, os.strerror(code))
+            flights[descriptor := sock.fileno()] = (sock, port, burst)
+            self._poller.register(descriptor, poller.WRITE)
+
+    def receive(self, wait_s: float) -> set[Lane]:
+        ready = self._poller.poll(wait_s * 1000)
+        now, flights, lanes = monotonic(), self._flights, set()
+        codes = {}
+        for descriptor, _ in ready:
+            sock, _, burst = flights[descriptor]
+            # Asking again sends nothing: it gives the outcome, and resets a socket that failed.
+            codes[descriptor] = sock.connect_ex(burst.lane.address)
+        # One still in error has an ICMP message queued, so its refusal came from a firewall.
+        rejected = {each for each, events in self._poller.poll(0) if events & poller.ERROR}
+        refused: defaultdict[Burst, list[int]] = defaultdict(list)
+        for descriptor, code in codes.items():
+            sock, port, burst = flights[descriptor]
+            plain = code == errno.ECONNREFUSED and descriptor not in rejected
+            if plain and burst.lane is self._spare_for:
+                del flights[descriptor]
+                self._poller.unregister(descriptor)
+                self._spare.append(sock)
+                refused[burst].append(port)
+            else:
+                answer = self._judge(code, sock, burst.lane.target, port, now - burst.sent_at)
+                lanes.add(self._settle(descriptor, answer))
+        for burst, ports in refused.items():
+            burst.lane.refused(ports, now - burst.sent_at)
+            lanes.add(burst.lane)
+        return lanes
+
+    def close(self) -> None:
+        self._keep_spares_for(None)
+        super().close()
+
+    def _keep_spares_for(self, lane: Lane | None) -> None:
+        while self._spare and lane is not self._spare_for:
+            self._spare.pop().close()
+        self._spare_for = lane

@@ -12,7 +12,7 @@ from typing import Protocol
 
 from netscli.core.budget import MAX_IN_FLIGHT
 
-READ, WRITE = 0x1, 0x4  # POLLIN and POLLOUT
+READ, WRITE, ERROR = 0x1, 0x4, 0x8  # POLLIN, POLLOUT and POLLERR
 
 # CPython's `select` takes at most 512 sockets on Windows.
 SELECT_CAPACITY = 500

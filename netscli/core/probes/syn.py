@@ -1,0 +1,187 @@
+"""TCP by bare SYN, on Linux raw sockets: no descriptor for each probe, and no connection is made.
+
+The packets still go through the kernel's routes, neighbour table and firewall. The kernel resets
+each SYN-ACK for us, since no socket of its own is waiting for one.
+"""
+
+import os
+import socket
+import struct
+import sys
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
+from time import monotonic
+
+from netscli.core.budget import MAX_IN_FLIGHT
+from netscli.core.policy import Target
+from netscli.core.probes import unreachable
+from netscli.core.probes.lane import Answer, Burst, Lane
+from netscli.core.probes.sockets import BareSocket, nonblocking_socket
+from netscli.core.system import poller
+
+SYN, RST, ACK = 0x02, 0x04, 0x10
+SO_ATTACH_FILTER = 26
+# Six words of header, a window, and an MSS option: some stacks ignore a SYN that has none.
+OFFSET_AND_FLAGS, WINDOW, MSS_OPTION = 0x6000 | SYN, 64_240, 0x020405B4
+
+_SYN = struct.Struct("!HHI4xHHH2xI")
+_REPLY = struct.Struct("!H6xIxB")  # Its port, what it acknowledges, its flags.
+_QUOTE = struct.Struct("!H2xI")  # Our port and sequence number, inside an ICMP error.
+
+
+def is_allowed() -> bool:
+    if sys.platform != "linux":  # The BSDs and Windows hand no TCP to a raw socket.
+        return False
+    try:
+        socket.socket(socket.AF_INET, socket.SOCK_RAW, socket.IPPROTO_TCP).close()
+    except OSError:
+        return False
+    return True
+
+
+class SynWire:
+    capacity = MAX_IN_FLIGHT
+
+    def __init__(self) -> None:
+        self._poller = poller.new_poller()
+        self._lines: dict[Lane, _Line] = {}
+        self._by_descriptor: dict[int, _Line] = {}
+
+    def __len__(self) -> int:
+        return sum(len(line.flights) for line in self._lines.values())
+
+    def send(self, lane: Lane, ports: Iterator[int]) -> None:
+        if lane not in self._lines:
+            for done in [each for each in self._lines if each.finished]:
+                self._hang_up(done)
+            line = self._lines[lane] = _Line(lane)
+            self._by_descriptor[line.sock.fileno()] = line
+            self._poller.register(line.sock.fileno(), poller.READ)
+        self._lines[lane].send(ports)
+
+    def receive(self, wait_s: float) -> set[Lane]:
+        lines = [self._by_descriptor[each] for each, _ in self._poller.poll(wait_s * 1000)]
+        for line in lines:
+            line.receive()
+        return {line.lane for line in lines}
+
+    def expire(self, now: float) -> set[Lane]:
+        return {lane for lane, line in self._lines.items() if line.expire(now)}
+
+    def close(self) -> None:
+        for lane in list(self._lines):
+            self._hang_up(lane)
+
+    def _hang_up(self, lane: Lane) -> None:
+        line = self._lines.pop(lane)
+        self._poller.unregister(line.sock.fileno())
+        del self._by_descriptor[line.sock.fileno()]
+        line.resources.close()
+
+
+class _Line:
+    """The probes to one host. Each is known by its sequence number, which the answer repeats."""
+
+    def __init__(self, lane: Lane) -> None:
+        self.lane, target = lane, lane.target
+        self.flights: dict[int, tuple[int, Burst]] = {}  # Oldest first.
+        self._first = self._sequence = int.from_bytes(os.urandom(4)) >> 1
+        with ExitStack() as resources:
+            # Holding the port keeps a real connection from being given it.
+            holder = resources.enter_context(socket.socket(target.family, socket.SOCK_STREAM))
+            holder.bind(("", 0))
+            self._port: int = holder.getsockname()[1]
+            self.sock = nonblocking_socket(target, socket.SOCK_RAW, socket.IPPROTO_TCP)
+            resources.callback(self.sock.close)
+            _hear_only(self.sock, self._port)
+            unreachable.ask_for_errors(self.sock)
+            for buffer in (socket.SO_RCVBUF, socket.SO_SNDBUF):
+                self.sock.setsockopt(socket.SOL_SOCKET, buffer, 2**20)
+            self.sock.connect(target.socket_address(0))
+            self.resources = resources.pop_all()
+        self._fixed_sum = self._sum_of_fixed_fields(target)
+
+    def send(self, ports: Iterator[int]) -> None:
+        burst, flights = Burst(self.lane, monotonic()), self.flights
+        send, pack, own_port, fixed_sum = self.sock.send, _SYN.pack, self._port, self._fixed_sum
+        for port in ports:
+            self._sequence = sequence = self._sequence + 1
+            checksum = -(fixed_sum + port + sequence) % 0xFFFF
+            packet = pack(own_port, port, sequence, OFFSET_AND_FLAGS, WINDOW, checksum, MSS_OPTION)
+            while True:
+                try:
+                    send(packet)
+                    break
+                except OSError:
+                    # Linux also fails a send to report an ICMP error for an earlier one.
+                    if not self._read_errors():
+                        raise
+            flights[sequence] = (port, burst)
+
+    def receive(self) -> None:
+        lane, receive, unpack = self.lane, self.sock.recv, _REPLY.unpack_from
+        has_ip_header = not lane.target.is_ipv6
+        refused: defaultdict[Burst, list[int]] = defaultdict(list)
+        for _ in range(2 * MAX_IN_FLIGHT):
+            try:
+                packet = receive(80)
+                port, acknowledged, flags = unpack(packet, (packet[0] & 0xF) * 4 * has_ip_header)
+            except struct.error:
+                continue
+            except OSError:
+                if self._read_errors():
+                    continue
+                break
+            flight = self.flights.get(acknowledged - 1)
+            accepted = flags & (SYN | ACK | RST) == SYN | ACK
+            if flight and flight[0] == port and (accepted or flags & RST):
+                del self.flights[acknowledged - 1]
+                if accepted:
+                    lane.answered(port, Answer("open", "syn-ack", monotonic() - flight[1].sent_at))
+                else:
+                    refused[flight[1]].append(port)
+            elif accepted and self._first < acknowledged - 1 <= self._sequence:
+                lane.answers.setdefault(port, Answer("open", "syn-ack"))  # Late, but still true.
+        now = monotonic()
+        for burst, ports in refused.items():
+            lane.refused(ports, now - burst.sent_at)
+
+    def expire(self, now: float) -> bool:
+        overdue = []
+        for sequence, (_, burst) in self.flights.items():
+            if now - burst.sent_at < self.lane.wait_s:
+                break
+            overdue.append(sequence)
+        for sequence in overdue:
+            self.lane.timed_out(self.flights.pop(sequence)[0])
+        return bool(overdue)
+
+    def _read_errors(self) -> bool:
+        found = False
+        while icmp := unreachable.queued_error(self.sock):
+            found = True
+            own_port, sequence = _QUOTE.unpack(icmp.quoted_payload[:8].ljust(8))
+            if own_port == self._port and (flight := self.flights.pop(sequence, None)):
+                rtt_s = monotonic() - flight[1].sent_at
+                self.lane.answered(flight[0], Answer("filtered", icmp.reason, rtt_s))
+        return found
+
+    def _sum_of_fixed_fields(self, target: Target) -> int:
+        """The checksum adds 16-bit words modulo 0xFFFF, so a wider field can be added whole."""
+        ends = (self.sock.getsockname()[0].partition("%")[0], target.ip)
+        addresses = sum(int.from_bytes(socket.inet_pton(target.family, ip)) for ip in ends)
+        header = self._port + OFFSET_AND_FLAGS + WINDOW + MSS_OPTION
+        return (addresses + socket.IPPROTO_TCP + _SYN.size + header) % 0xFFFF
+
+
+def _hear_only(sock: BareSocket, port: int) -> None:
+    """A raw socket gets all the host's TCP, and a file transfer would crowd out our answers."""
+    # X = the length of the IP header, which IPv6 sockets are not given.
+    skip_header = (0xB1, 0, 0, 0) if sock.family == socket.AF_INET else (0x01, 0, 0, 0)
+    load_port, compare = (0x48, 0, 0, 2), (0x15, 0, 1, port)
+    steps = (skip_header, load_port, compare, (0x06, 0, 0, 80), (0x06, 0, 0, 0))  # Keep; drop.
+    program = array("B", b"".join(struct.pack("HBBI", *step) for step in steps))
+    reference = struct.pack("HP", len(steps), program.buffer_info()[0])
+    sock.setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER, reference)
