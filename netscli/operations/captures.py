@@ -2,16 +2,21 @@
 
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from netscli.core.capture import libpcap
+from netscli.core.capture.file import CannotWrite
 from netscli.core.capture.recorder import Limits, Recorder
+from netscli.core.capture.source import open_source
 from netscli.core.errors import CouldNotTest, InvalidInput, user_message
 from netscli.core.jobs import Job
 from netscli.core.models import Capture, CaptureJob, Outcome
 from netscli.core.run import TICK_S, Run
+from netscli.core.system import interfaces
 from netscli.core.text import counted, quoted
 from netscli.operations.runtime import Runtime
 
@@ -31,6 +36,7 @@ class CaptureRequest(Struct, kw_only=True):
     duration_s: int | None = None
     max_packets: int | None = None
     path: Path | None = None  # None picks a new name in the capture folder.
+    replace: bool = False
 
 
 def in_capture_folder(name: str, runtime: Runtime) -> Path:
@@ -42,12 +48,48 @@ def in_capture_folder(name: str, runtime: Runtime) -> Path:
     return runtime.settings.capture_folder / name
 
 
-def capture(
-    request: CaptureRequest, runtime: Runtime, run: Run, longest_s: int = LONGEST_CALL_S
-) -> Outcome[Capture]:
+def capture(request: CaptureRequest, runtime: Runtime, run: Run) -> Outcome[Capture]:
     """Capture and wait. The caller chose the duration, so the call's time limit does not apply."""
-    limits = _limits(request, runtime, run, DEFAULT_DURATION_S, longest_s)
+    limits = _limits(request, runtime, run, DEFAULT_DURATION_S, LONGEST_CALL_S)
+    return _wait(_start(request, limits, runtime), limits, run)
+
+
+def capture_for_person(
+    request: CaptureRequest, runtime: Runtime, run: Run, on_listening: Callable[[Limits], None]
+) -> Outcome[Capture]:
+    """Capture and wait, for as long as a job may run."""
+    if (request.duration_s or 0) > LONGEST_JOB_S:
+        raise InvalidInput(
+            f"The duration is {request.duration_s}; give 1 to {LONGEST_JOB_S} seconds."
+        )
+    limits = _job_limits(request, runtime, run)
     job = _start(request, limits, runtime)
+    on_listening(limits)
+    return _wait(job, limits, run)
+
+
+def usable_interfaces(run: Run) -> Outcome[list[str]]:
+    """Those on which a capture really starts. Nothing is sent or saved."""
+    names, failures = [], []
+    for adapter in interfaces.adapters():
+        if adapter.is_up or "up" in adapter.flags:
+            try:
+                open_source(adapter, None).close()
+                names.append(adapter.name)
+            except CouldNotTest as error:
+                failures.append(str(error))
+    if not names:
+        raise CouldNotTest(failures[0] if failures else "No interface is up. Bring one up first.")
+    for failure in failures:
+        run.warn(failure)
+    try:
+        libpcap.bindings()
+    except CouldNotTest as error:
+        run.warn(f"A filter would fail: {error}")
+    return run.finish(names)
+
+
+def _wait(job: Job[Capture], limits: Limits, run: Run) -> Outcome[Capture]:
     while not job.wait(TICK_S):
         run.progress(job.elapsed_s / limits.duration_s, counted(_recorder(job).packets, "packet"))
         if run.cancelled:
@@ -57,8 +99,7 @@ def capture(
 
 
 def start(request: CaptureRequest, runtime: Runtime, run: Run) -> Outcome[CaptureJob]:
-    default_s = DEFAULT_DURATION_S if request.max_packets is None else LONGEST_JOB_S
-    job = _start(request, _limits(request, runtime, run, default_s, LONGEST_JOB_S), runtime)
+    job = _start(request, _job_limits(request, runtime, run), runtime)
     if run.cancelled:  # Nobody will ever learn its id.
         job.stop()
     return run.finish(_describe(job))
@@ -83,6 +124,11 @@ def result(job_id: str, runtime: Runtime, run: Run) -> Outcome[CaptureJob]:
     ended = job.outcome()
     described.result = ended.value
     return Outcome(described, ended.warnings, ended.notes, ended.counts, ended.partial)
+
+
+def _job_limits(request: CaptureRequest, runtime: Runtime, run: Run) -> Limits:
+    default_s = DEFAULT_DURATION_S if request.max_packets is None else LONGEST_JOB_S
+    return _limits(request, runtime, run, default_s, LONGEST_JOB_S)
 
 
 def _limits(
@@ -111,7 +157,13 @@ def _start(request: CaptureRequest, limits: Limits, runtime: Runtime) -> Job[Cap
                 raise CouldNotTest(
                     f"Cannot make {folder}: {error.strerror}. Set NETSCLI_CAPTURE_DIR."
                 ) from None
-        return Recorder(request.interface, request.bpf_filter, path, limits, run)
+        try:
+            return Recorder(
+                request.interface, request.bpf_filter, path, limits, run, replace=request.replace
+            )
+        except CannotWrite as error:
+            fix = "set NETSCLI_CAPTURE_DIR" if path.parent == folder else "save it elsewhere"
+            raise CouldNotTest(f"{error} Fix that, or {fix}.") from None
 
     return runtime.jobs.start("pcap", MAX_RUNNING, run, prepare)
 

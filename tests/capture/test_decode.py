@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from netscli.core.capture.decode import decode
 from netscli.core.capture.library import scapy
-from tests.capture.traffic import tshark
 
 l2, inet, inet6, dns = (scapy(f"layers.{name}") for name in ("l2", "inet", "inet6", "dns"))
 A, B = "02:00:00:00:00:0A", "02:00:00:00:00:0B"
@@ -86,23 +85,3 @@ def test_any_bytes_make_a_small_row_of_the_right_types(data, link_type):
     assert row.captured_length == len(data)
     assert len(row.info) < 300
     assert max(len(row.source), len(row.destination)) <= 45
-
-
-@pytest.mark.slow
-def test_public_captures_decode_to_the_ports_and_addresses_that_tshark_finds(public_data):
-    compared = 0
-    for path in sorted((public_data / "captures").glob("*.pcap")):
-        theirs = tshark(
-            path, "ip.src", "ipv6.src", "tcp.dstport", "udp.dstport", "icmp.type", "icmpv6.type"
-        )
-        with scapy("utils").RawPcapReader(str(path)) as reader:
-            for (data, _), line in zip(reader, theirs, strict=True):
-                row = row_of(data, reader.linktype)
-                if source := "".join(line[:2]):
-                    number = row.icmp_type if any(line[4:]) else row.destination_port
-                    assert (row.source, str(number)) == (
-                        source,
-                        "".join(line[4:]) or "".join(line[2:4]),
-                    ), path
-                    compared += 1
-    assert compared > 100

@@ -96,7 +96,7 @@ def test_only_the_owner_can_read_a_capture(alone, tools, folder):
 
 def test_scapy_does_not_read_the_routing_table(alone, peer):
     program = (
-        "from netscli.core.capture.library import scapy; conf = scapy('config').conf;"
+        "from netscli.core.capture.library import scapy; conf = scapy('layers.inet6').conf;"
         "print(conf.route.routes, conf.route6.routes)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[] []\n"

@@ -43,6 +43,8 @@ def tshark(path, *fields):
         "tshark",
         "-nr",
         path,
+        "-oip.defragment:false",
+        "-oipv6.defragment:false",
         "-Tfields",
         "-Eoccurrence=f",
         *(f"-e{each}" for each in fields),

@@ -2,35 +2,93 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, TextIO
 
 import msgspec
+from msgspec.structs import replace
 
 from netscli.core.text import printable
 
 _MARKDOWN_SIGNS = re.compile(r"[\\|*`\[\]<>&~$]|(?<![^\W_])_|_(?![^\W_])")
+_MAYBE_MARKDOWN = re.compile(r"[\\|*`\[\]<>&~$_]")  # Much quicker, and most cells have none.
 _FORMULA = re.compile(r"\s*[=+@-]")
+BATCH = 2000
+_PLACEHOLDER = "rows-7f3c9a1e-go-here"
 
 
 def write(name: str, value: Any, rows: Iterable[Any] | None, stream: TextIO) -> None:
-    if name == "json":
-        print(msgspec.json.format(_json(value)), file=stream)
-    elif name == "yaml":
-        stream.write(msgspec.yaml.encode(value, enc_hook=list).decode())
+    """Rows that are made as they are read, such as packets, are never all held at once."""
+    if name in ("json", "yaml"):
+        value, lazy_rows = _without_lazy_rows(value)
+        (_write_json if name == "json" else _write_yaml)(value, lazy_rows, stream)
+        return
+    if rows is None:
+        rows = value if isinstance(value, list) else [value]
+    rest = iter(rows)
+    first = list(islice(rest, BATCH + 1))
+    if len(first) > BATCH and isinstance(first[0], msgspec.Struct) and not isinstance(rows, list):
+        # To know which keys occur, every row would have to be read before the first is written.
+        columns = list(first[0].__struct_encode_fields__)
     else:
-        if rows is None:
-            rows = value if isinstance(value, list) else [value]
-        records = [msgspec.to_builtins(row) for row in rows]
-        if records:
-            (_write_csv if name == "csv" else _write_markdown)(_columns(records), records, stream)
+        first += rest
+        columns = _columns(map(msgspec.to_builtins, first))
+    if first:
+        records = map(msgspec.to_builtins, chain(first, rest))
+        (_write_csv if name == "csv" else _write_markdown)(columns, records, stream)
+
+
+def _without_lazy_rows(value: Any) -> tuple[Any, Iterator[Any]]:
+    for name in getattr(value, "__struct_fields__", ()):
+        rows = getattr(value, name)
+        if isinstance(rows, Iterator | Sequence) and not isinstance(
+            rows, str | bytes | list | tuple
+        ):
+            rest = iter(rows)
+            first = list(islice(rest, 1))
+            return replace(value, **{name: _PLACEHOLDER if first else []}), chain(first, rest)
+    return value, iter(())
+
+
+def _write_json(value: Any, lazy_rows: Iterator[Any], stream: TextIO) -> None:
+    before, found, after = msgspec.json.format(_json(value)).rpartition(f'"{_PLACEHOLDER}"')
+    stream.write(before)
+    opening = "[\n"
+    while batch := list(islice(lazy_rows, BATCH)):
+        nested = msgspec.json.format(_json([batch]))  # To indent it as a field is.
+        stream.write(opening + nested.removeprefix("[\n  [\n").removesuffix("\n  ]\n]"))
+        opening = ",\n"
+    stream.write(f"\n  ]{after}\n" if opening == ",\n" else f"{found}{after}\n")
+
+
+def _write_yaml(value: Any, lazy_rows: Iterator[Any], stream: TextIO) -> None:
+    text = msgspec.yaml.encode(value, enc_hook=list).decode()
+    for row in lazy_rows:
+        before, _, text = text.rpartition(f" {_PLACEHOLDER}\n")
+        stream.write(f"{before}\n")
+        stream.writelines(map(_yaml_item, chain([row], lazy_rows)))
+    stream.write(text)
+
+
+def _yaml_item(row: Any) -> str:
+    """PyYAML is slow, and a whole number or a quoted string of plain ASCII needs none of it."""
+    lines = []
+    for key, value in msgspec.to_builtins(row).items():
+        if type(value) is int:
+            lines.append(f"{key}: {value}")
+        elif type(value) is str and value.isascii() and value.isprintable() and "'" not in value:
+            lines.append(f"{key}: '{value}'")
+        else:
+            return msgspec.yaml.encode([row]).decode()
+    return "- " + "\n  ".join(lines) + "\n"
 
 
 def _json(value: Any) -> str:
     return msgspec.json.encode(value, enc_hook=list).decode()
 
 
-def _columns(records: list[dict[str, Any]]) -> list[str]:
+def _columns(records: Iterable[dict[str, Any]]) -> list[str]:
     """Every key that occurs, each placed after the one that it follows in a row."""
     columns: list[str] = []
     for keys in dict.fromkeys(map(tuple, records)):
@@ -45,24 +103,32 @@ def _columns(records: list[dict[str, Any]]) -> list[str]:
 def _cell(value: Any) -> str:
     if value is None:
         return ""
+    if type(value) is str:
+        return printable(value)
+    if type(value) is int:
+        return str(value)
     if isinstance(value, list) and not any(isinstance(each, dict | list) for each in value):
         return ";".join(map(_cell, value))
     return printable(value if isinstance(value, str) else _json(value))
 
 
-def _write_csv(columns: list[str], records: list[dict[str, Any]], stream: TextIO) -> None:
+def _write_csv(columns: list[str], records: Iterable[dict[str, Any]], stream: TextIO) -> None:
     def guarded(value: Any) -> str:
         text = _cell(value)
-        is_number = isinstance(value, int | float)
-        return f"'{text}" if _FORMULA.match(text) and not is_number else text
+        is_formula = text and _FORMULA.match(text) and not isinstance(value, int | float)
+        return f"'{text}" if is_formula else text
 
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows([guarded(record.get(key)) for key in columns] for record in records)
 
 
-def _write_markdown(columns: list[str], records: list[dict[str, Any]], stream: TextIO) -> None:
+def _escaped(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text) if _MAYBE_MARKDOWN.search(text) else text
+
+
+def _write_markdown(columns: list[str], records: Iterable[dict[str, Any]], stream: TextIO) -> None:
     print(f"| {' | '.join(columns)} |\n|{' --- |' * len(columns)}", file=stream)
     for record in records:
-        cells = (_MARKDOWN_SIGNS.sub(r"\\\g<0>", _cell(record.get(key))) for key in columns)
+        cells = [_escaped(_cell(record.get(key))) for key in columns]
         print(f"| {' | '.join(cells)} |", file=stream)

@@ -1,128 +1,93 @@
 """One packet as a row: who, to whom, which protocol, and a line about it."""
 
-from typing import Any
+from functools import cache
 
-from netscli.core.capture.file import LINKTYPE_RAW
-from netscli.core.capture.library import scapy
+from netscli.core.capture import numbers
+from netscli.core.capture.dns_summary import summarise
+from netscli.core.capture.headers import DECODED_LINKS, LONGEST_802_3, Headers, dissect
 from netscli.core.models import Packet
-from netscli.core.text import capped, remote_text
+from netscli.core.text import capped
 
-LINKTYPE_NULL = 0  # Loopback on macOS and Windows: an address family, then the packet.
 PREVIEW_BYTES = 32
-TCP_FLAGS = ("FIN", "SYN", "RST", "PSH", "ACK", "URG", "ECE", "CWR")
-ARP_OPERATIONS = {1: "request", 2: "reply"}
-# scapy makes up the fields of a header that is cut short. A header that has this one is all there.
-LAST_FIELDS = {
-    "Ether": "type", "Dot3": "len", "Dot1Q": "type", "Dot1AD": "type", "ARP": "pdst", "IP": "dst",
-    "IPv6": "dst", "TCP": "urgptr", "UDP": "chksum", "ICMP": "chksum",
-}  # fmt: skip
+DNS_PORT, MDNS_PORT = 53, 5353
 
 
 def decode(index: int, timestamp: str, link_type: int, length: int, data: bytes) -> Packet:
-    row = Packet(
+    found = dissect(link_type, length, data)
+    if link_type not in DECODED_LINKS:
+        info = f"link type {link_type} is not decoded"
+    elif found.malformed:
+        info = "cut short by the capture" if len(data) < length else "malformed"
+    else:
+        info = _describe(found, data)
+    if found.vlans:
+        info = "".join(f"VLAN {vlan}, " for vlan in found.vlans) + info
+    return Packet(
         index=index,
         timestamp=timestamp,
-        source="",
-        destination="",
-        protocol="Unknown",
+        source=found.source,
+        destination=found.destination,
+        protocol=found.protocol,
         length=length,
         captured_length=len(data),
-        info="",
+        info=capped(info),
+        source_port=found.source_port,
+        destination_port=found.destination_port,
+        icmp_type=found.icmp_type,
+        icmp_code=found.icmp_code,
+        tcp_flags=None if found.tcp_flags is None else _flag_names(found.tcp_flags),
+        arp_operation=None if found.arp_operation is None else _arp_name(found.arp_operation),
+        ethernet_source=found.ethernet_source,
+        ethernet_destination=found.ethernet_destination,
         hex_preview=data[:PREVIEW_BYTES].hex(" ") or None,
     )
-    if link_type == LINKTYPE_NULL:  # Systems number IPv6 differently, so go by the IP version.
-        link_type, data = LINKTYPE_RAW, data[4:]
-    first_layer = scapy("config").conf.l2types.num2layer.get(link_type)
-    if first_layer is None:
-        row.info = f"link type {link_type} is not decoded"
-        return row
-    vlans = ""
-    try:
-        for layer in first_layer(data).iterpayloads():
-            if _describe(layer, row):
-                break
-            if type(layer).__name__ in ("Dot1Q", "Dot1AD"):
-                vlans += f"VLAN {layer.vlan}, "
-    except Exception:  # scapy raises all sorts on a hostile packet, which is still a packet.
-        row.info = "malformed"
-    row.info = capped(vlans + row.info)
-    return row
 
 
-def _describe(layer: Any, row: Packet) -> bool:
-    """Add what this layer knows to the row, and say whether it is the last that matters."""
-    kind = type(layer).__name__
-    if kind in LAST_FIELDS and LAST_FIELDS[kind] not in layer.fields:
-        raise ValueError(f"the {kind} header is cut short")
-    if kind in ("Ether", "Dot3"):
-        row.source = row.ethernet_source = layer.src.upper()
-        row.destination = row.ethernet_destination = layer.dst.upper()
-        row.protocol = "Ethernet"
-        row.info = f"EtherType 0x{layer.type:04x}" if kind == "Ether" else "IEEE 802.3"
-    elif kind in ("Dot1Q", "Dot1AD"):
-        row.info = f"EtherType 0x{layer.type:04x}"
-    elif kind in ("IP", "IPv6"):
-        row.source, row.destination = layer.src, layer.dst
-        row.protocol = "IPv4" if kind == "IP" else "IPv6"
-        row.info = layer.sprintf("protocol %IP.proto%" if kind == "IP" else "protocol %IPv6.nh%")
-        if kind == "IP" and layer.frag:
-            row.info = f"fragment at offset {layer.frag * 8}, {row.info}"
-    elif kind == "IPv6ExtHdrFragment" and layer.offset:
-        row.info = f"fragment at offset {layer.offset * 8}, {layer.sprintf('protocol %nh%')}"
-        return True
-    elif kind == "ARP":
-        _describe_arp(layer, row)
-    elif kind in ("TCP", "UDP"):
-        _describe_transport(kind, layer, row)
-    elif kind.startswith("ICMP"):
-        row.protocol = "ICMP" if kind == "ICMP" else "ICMPv6"
-        row.icmp_type, row.icmp_code = layer.type, getattr(layer, "code", 0)
-        row.info = layer.sprintf("%type% (code %code%)" if row.icmp_code else "%type%")
-    return kind in ("ARP", "TCP", "UDP") or kind.startswith("ICMP")
+def _describe(found: Headers, data: bytes) -> str:
+    if found.source_port is not None:
+        return _describe_transport(found, data)
+    if found.icmp_type is not None:
+        kind = numbers.ICMP_TYPES[found.protocol].get(found.icmp_type, f"type {found.icmp_type}")
+        if not (code := found.icmp_code):
+            return kind
+        codes = numbers.ICMP_CODES.get((found.protocol, found.icmp_type), {})
+        return f"{kind} (code {codes.get(code, code)})"
+    if found.arp_operation is not None:
+        operation = _arp_name(found.arp_operation)
+        if found.arp_sender_mac and operation == "request":
+            return f"Who has {found.destination}? Tell {found.source}"
+        if found.arp_sender_mac and operation == "reply":
+            return f"{found.source} is at {found.arp_sender_mac}"
+        return f"operation {operation}"
+    if found.ip_protocol is not None and found.protocol != "Ethernet":
+        offset = found.fragment_offset
+        name = numbers.IP_PROTOCOLS.get(found.ip_protocol, found.ip_protocol)
+        return f"fragment at offset {offset}, protocol {name}" if offset else f"protocol {name}"
+    if found.ether_type is None:
+        return "not IP"
+    if found.protocol == "Ethernet" and found.ether_type <= LONGEST_802_3:
+        return "IEEE 802.3"
+    return f"EtherType 0x{found.ether_type:04x}"
 
 
-def _describe_arp(arp: Any, row: Packet) -> None:
-    row.protocol = "ARP"
-    row.arp_operation = ARP_OPERATIONS.get(arp.op, str(arp.op))
-    row.info = f"operation {row.arp_operation}"
-    if (arp.ptype, arp.plen, arp.hwlen) != (0x0800, 4, 6):  # Not IPv4 over Ethernet.
-        return
-    row.source, row.destination = arp.psrc, arp.pdst
-    if row.arp_operation == "reply":
-        row.info = f"{arp.psrc} is at {str(arp.hwsrc).upper()}"
-    elif row.arp_operation == "request":
-        row.info = f"Who has {arp.pdst}? Tell {arp.psrc}"
+def _describe_transport(found: Headers, data: bytes) -> str:
+    ports = found.source_port, found.destination_port
+    info, size = f"{ports[0]} > {ports[1]}", found.payload_length
+    if found.tcp_flags is not None:
+        info += f" [{_flag_names(found.tcp_flags)}] seq={found.sequence} win={found.window}"
+    if size and (DNS_PORT in ports or MDNS_PORT in ports):
+        payload = data[found.payload_at : found.payload_at + size]
+        if found.tcp_flags is None:
+            return f"{info} {summarise(payload)}"
+        if int.from_bytes(payload[:2]) == size - 2:  # Else it may be the middle of a message.
+            return f"{info} {summarise(payload[2:])}"
+    return f"{info} len={size}"
 
 
-def _describe_transport(kind: str, segment: Any, row: Packet) -> None:
-    row.protocol = kind
-    row.source_port, row.destination_port = segment.sport, segment.dport
-    row.info = f"{segment.sport} > {segment.dport}"
-    if kind == "TCP":
-        flags = int(segment.flags)
-        row.tcp_flags = ",".join(name for bit, name in enumerate(TCP_FLAGS) if flags >> bit & 1)
-        row.info += f" [{row.tcp_flags}] seq={segment.seq} win={segment.window}"
-    if type(segment.payload).__name__ == "DNS":
-        row.info += f" {_dns_summary(segment.payload)}"
-    else:
-        size = len(segment.original) - segment.dataofs * 4 if kind == "TCP" else segment.len - 8
-        row.info += f" len={max(size, 0)}"
+@cache
+def _flag_names(flags: int) -> str:
+    return ",".join(name for bit, name in enumerate(numbers.TCP_FLAGS) if flags >> bit & 1)
 
 
-def _dns_summary(message: Any) -> str:
-    if "arcount" not in message.fields:
-        return "DNS, cut short"
-    parts = [
-        f"{question.sprintf('%qtype%')} {remote_text(question.qname)}"
-        for question in message.qd
-        if "qtype" in question.fields
-    ]
-    if message.rcode:
-        parts.append(message.sprintf("%rcode%"))
-    for answer in message.an:
-        if "type" in answer.fields:
-            value = answer.fields.get("rdata")
-            text = remote_text(value) if isinstance(value, bytes) else value
-            kind = answer.sprintf("%type%")
-            parts.append(f"{kind} {text}" if isinstance(text, str) else kind)
-    return f"DNS {'response' if message.qr else 'query'} {', '.join(parts)}".strip()
+def _arp_name(operation: int) -> str:
+    return numbers.ARP_OPERATIONS.get(operation, str(operation))

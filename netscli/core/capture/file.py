@@ -1,8 +1,10 @@
 """A pcap file that holds only whole packets, even on a full disk, and reads from any of them."""
 
 import os
+import stat
 import struct
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from netscli.core.errors import CouldNotTest, InvalidInput
@@ -16,6 +18,37 @@ BOOKMARK_EVERY = 256
 
 _HEADER = struct.Struct("<IHH8xII")  # Magic, version, snap length, link type.
 _RECORD = struct.Struct("<IIII")  # Seconds, microseconds, captured, length.
+
+
+class CannotWrite(CouldNotTest):
+    """The file could not be made."""
+
+
+def file_header(link_type: int) -> bytes:
+    return _HEADER.pack(0xA1B2C3D4, 2, 4, SNAP_LENGTH, link_type)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[None]:
+    """Frees the name of an ordinary file, and puts the file back if the block fails."""
+    if not os.path.lexists(path):
+        yield
+        return
+    if not stat.S_ISREG(path.lstat().st_mode):
+        raise InvalidInput(
+            f"{path} is a link, a folder or a device, and is left as it is. Choose another name."
+        )
+    aside = path.with_name(f"netscli-old-{os.urandom(8).hex()}")
+    try:
+        path.rename(aside)
+    except OSError as error:
+        raise CannotWrite(f"Cannot replace {path}: {error.strerror}.") from None
+    try:
+        yield
+    except BaseException:
+        aside.replace(path)
+        raise
+    aside.unlink()
 
 
 class CaptureFile:
@@ -33,7 +66,7 @@ class CaptureFile:
             # "x" refuses a name that exists, even as a dangling link.
             self._file = open(path, "xb", buffering=0, opener=_private)  # noqa: SIM115
             try:
-                self._file.write(_HEADER.pack(0xA1B2C3D4, 2, 4, SNAP_LENGTH, link_type))
+                self._file.write(file_header(link_type))
             except OSError:
                 self._file.close()
                 path.unlink()
@@ -43,9 +76,7 @@ class CaptureFile:
                 f"{path} exists, and is left as it is. Choose another name."
             ) from None
         except OSError as error:
-            raise CouldNotTest(
-                f"Cannot write {path}: {error.strerror}. Fix that, or set NETSCLI_CAPTURE_DIR."
-            ) from None
+            raise CannotWrite(f"Cannot write {path}: {error.strerror}.") from None
 
     def add(self, frame: Frame) -> bool:
         """False if the frame would take the file past its cap."""

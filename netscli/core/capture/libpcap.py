@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import byref, create_string_buffer
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from netscli.core.capture.file import SNAP_LENGTH
+from netscli.core.capture.file import SNAP_LENGTH, file_header
 from netscli.core.capture.library import scapy
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.system import privileges
@@ -15,6 +17,7 @@ DLT_RAW = 12  # What libpcap calls the link type that files number 101.
 HANDOVER_MS = 25  # The kernel hands over a buffer that is not full after this long.
 PERMISSION_DENIED = -8
 NETMASK_UNKNOWN = -1
+MAX_FILTER_CHARACTERS = 4096
 MAX_OPTIMISED_CHARACTERS = 1024  # The optimiser takes seconds over a few hundred terms.
 
 
@@ -23,8 +26,13 @@ def bindings() -> Any:
         return scapy("libs.winpcapy")
     except OSError:
         raise CouldNotTest(
-            f"This capture needs libpcap, so nothing was captured. {privileges.libpcap_fix()}"
+            f"libpcap is needed, and is not installed. {privileges.libpcap_fix()}"
         ) from None
+
+
+def check_filter(bpf_filter: str | None) -> None:
+    if bpf_filter and (len(bpf_filter) > MAX_FILTER_CHARACTERS or "\0" in bpf_filter):
+        raise InvalidInput(f"A filter is text of at most {MAX_FILTER_CHARACTERS:,} characters.")
 
 
 def last_error(handle: Any) -> str:
@@ -66,10 +74,29 @@ def for_bare_ip() -> Iterator[Any]:
 
 
 @contextmanager
+def for_saved(link_type: int) -> Iterator[Any]:
+    """A handle on an empty file: only there does libpcap refuse terms that need a live capture."""
+    pcap = bindings()
+    message = create_string_buffer(pcap.PCAP_ERRBUF_SIZE)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "empty.pcap")
+        path.write_bytes(file_header(link_type))
+        if not (handle := pcap.pcap_open_offline(bytes(path), message)):
+            raise CouldNotTest(f"Cannot filter: {message.value.decode(errors='replace')}.")
+        try:
+            yield handle
+        finally:
+            pcap.pcap_close(handle)
+
+
+@contextmanager
 def compiled(bpf_filter: str, handle: Any) -> Iterator[Any]:
     pcap = bindings()
     program = pcap.bpf_program()
-    text, optimise = bpf_filter.encode(), len(bpf_filter) <= MAX_OPTIMISED_CHARACTERS
+    text, optimise = (
+        bpf_filter.encode(errors="replace"),
+        len(bpf_filter) <= MAX_OPTIMISED_CHARACTERS,
+    )
     if pcap.pcap_compile(handle, byref(program), text, optimise, NETMASK_UNKNOWN) < 0:
         raise InvalidInput(
             f"The filter {quoted(bpf_filter)} is not valid: {last_error(handle)}. "

@@ -22,6 +22,7 @@ IDLE_S = 0.01
 class LibpcapSource:
     def __init__(self, adapter: Adapter, bpf_filter: str | None) -> None:
         self._pcap = pcap = libpcap.bindings()
+        scapy("arch")  # Tells scapy how to list this system's interfaces.
         try:  # Npcap knows "Wi-Fi" as \Device\NPF_{...}.
             device = scapy("interfaces").network_name(adapter.name)
         except ValueError:

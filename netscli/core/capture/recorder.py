@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from msgspec import Struct
 
-from netscli.core.capture.file import CaptureFile, Frame
+from netscli.core.capture.file import CaptureFile, Frame, replacing
 from netscli.core.capture.packets import PacketList
 from netscli.core.capture.source import open_source
 from netscli.core.errors import CouldNotTest, NetscliError
@@ -29,7 +30,14 @@ class Recorder:
     """Listening once it is made, so every failure that can be known at the start is raised here."""
 
     def __init__(
-        self, interface: str, bpf_filter: str | None, path: Path, limits: Limits, run: Run
+        self,
+        interface: str,
+        bpf_filter: str | None,
+        path: Path,
+        limits: Limits,
+        run: Run,
+        *,
+        replace: bool = False,
     ) -> None:
         self.path = path
         self._limits = limits
@@ -37,7 +45,8 @@ class Recorder:
         adapter = interfaces.named(interface)
         self._source = open_source(adapter, bpf_filter)
         try:
-            self._file = CaptureFile(path, self._source.link_type, limits.max_bytes)
+            with replacing(path) if replace else nullcontext():
+                self._file = CaptureFile(path, self._source.link_type, limits.max_bytes)
         except NetscliError:
             self._source.close()
             raise
@@ -75,7 +84,7 @@ class Recorder:
         capture = Capture(
             packets_captured=self.packets,
             duration=Duration(*divmod(round(elapsed_s * 1e9), 10**9)),
-            file_path=str(self.path),
+            file_path=str(self.path).encode(errors="replace").decode(),
             packets=PacketList(self._file),
             packets_truncated=False,
             packets_dropped=dropped,

@@ -4,12 +4,11 @@ import sys
 from collections.abc import Iterator
 from typing import Protocol
 
+from netscli.core.capture import libpcap
 from netscli.core.capture.file import Frame
-from netscli.core.errors import CouldNotTest, InvalidInput
+from netscli.core.errors import CouldNotTest
 from netscli.core.system import privileges
 from netscli.core.system.interfaces import Adapter
-
-MAX_FILTER_CHARACTERS = 4096
 
 
 class Source(Protocol):
@@ -29,8 +28,7 @@ class Source(Protocol):
 
 def open_source(adapter: Adapter, bpf_filter: str | None) -> Source:
     """Listening by the time it returns. Never promiscuous, and never without the filter."""
-    if bpf_filter and (len(bpf_filter) > MAX_FILTER_CHARACTERS or "\0" in bpf_filter):
-        raise InvalidInput(f"A filter is text of at most {MAX_FILTER_CHARACTERS:,} characters.")
+    libpcap.check_filter(bpf_filter)
     # One that only lacks a carrier will do: what it hears once plugged in may be the point.
     if not (adapter.is_up or "up" in adapter.flags):
         raise CouldNotTest(f"Cannot capture on {adapter.name}: it is down. Bring it up first.")

@@ -1,0 +1,43 @@
+"""Names for the numbers in packet headers."""
+
+# fmt: off
+TCP_FLAGS = ("FIN", "SYN", "RST", "PSH", "ACK", "URG", "ECE", "CWR")
+ARP_OPERATIONS = {1: "request", 2: "reply", 3: "reverse request", 4: "reverse reply"}
+IP_PROTOCOLS = {
+    1: "ICMP", 2: "IGMP", 4: "IP", 6: "TCP", 17: "UDP", 41: "IPv6", 47: "GRE", 50: "ESP", 51: "AH",
+    58: "ICMPv6", 59: "none", 88: "EIGRP", 89: "OSPF", 103: "PIM", 112: "VRRP", 132: "SCTP",
+}
+ICMP_TYPES = {
+    "ICMP": {
+        0: "echo-reply", 3: "dest-unreach", 4: "source-quench", 5: "redirect", 8: "echo-request",
+        9: "router-advertisement", 10: "router-solicitation", 11: "time-exceeded",
+        12: "parameter-problem", 13: "timestamp-request", 14: "timestamp-reply",
+        15: "information-request", 16: "information-response", 17: "address-mask-request",
+        18: "address-mask-reply",
+    },
+    "ICMPv6": {
+        1: "Destination unreachable", 2: "Packet too big", 3: "Time exceeded",
+        4: "Parameter problem", 128: "Echo Request", 129: "Echo Reply", 130: "MLD Query",
+        131: "MLD Report", 132: "MLD Done", 133: "Router Solicitation",
+        134: "Router Advertisement", 135: "Neighbor Solicitation", 136: "Neighbor Advertisement",
+        137: "Redirect Message", 143: "MLD Report Version 2",
+        151: "Multicast Router Advertisement", 152: "Multicast Router Solicitation",
+        153: "Multicast Router Termination", 155: "RPL Control Message",
+    },
+}
+ICMP_CODES = {
+    ("ICMP", 3): {
+        1: "host-unreachable", 2: "protocol-unreachable", 3: "port-unreachable",
+        4: "fragmentation-needed", 5: "source-route-failed", 6: "network-unknown",
+        7: "host-unknown", 9: "network-prohibited", 10: "host-prohibited",
+        13: "communication-prohibited",
+    },
+    ("ICMP", 5): {1: "host-redirect"},
+    ("ICMP", 11): {1: "ttl-zero-during-reassembly"},
+    ("ICMPv6", 1): {
+        1: "Administratively prohibited", 2: "Beyond scope of source address",
+        3: "Address unreachable", 4: "Port unreachable",
+    },
+    ("ICMPv6", 3): {1: "fragment reassembly time exceeded"},
+}
+# fmt: on
