@@ -6,8 +6,10 @@ from pathlib import Path
 from netscli.cli.declare import option, switch, whole_number
 from netscli.core.errors import InvalidInput
 from netscli.core.policy import MAX_ADDRESSES
+from netscli.core.run import TICK_S, Run
 from netscli.core.targets import HostSpec, each_target, parse_target, split_targets
 from netscli.core.text import read_saved_text
+from netscli.core.threads import Task
 
 HOST = option("host", help="an address, a name or a URL")
 TARGETS = (
@@ -33,17 +35,20 @@ INTERFACE = option("-i", "--interface", metavar="NAME", help="use only this inte
 RESOLVE = switch("--resolve", help="wait longer for slow names")
 
 
-def targets_of(args: Namespace) -> list[str]:
+def targets_of(args: Namespace, run: Run) -> list[str]:
     """Empty only if the user gave none, since that means this machine's subnet."""
     typed = each_target(args.targets)
-    return typed if args.targets_file is None else typed + _read_targets(args.targets_file)
+    return typed if args.targets_file is None else typed + _read_targets(args.targets_file, run)
 
 
-def _read_targets(name: str) -> list[str]:
+def _read_targets(name: str, run: Run) -> list[str]:
     # A stray byte in a comment does no harm, and one in a target is refused with its line.
-    text = read_saved_text(None if name == "-" else Path(name), errors="replace")
+    reading = Task(lambda: read_saved_text(None if name == "-" else Path(name), errors="replace"))
+    while not reading.wait(TICK_S):  # A pipe or a keyboard may never end.
+        if run.stopped:
+            raise KeyboardInterrupt
     targets: dict[str, None] = {}
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(reading.result().splitlines(), 1):
         # Files joined with `cat` keep each one's byte order mark.
         words = split_targets(line.partition("#")[0].replace("\ufeff", ""))
         try:

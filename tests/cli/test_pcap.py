@@ -3,6 +3,7 @@ import io
 import json
 import signal
 import struct
+import subprocess
 
 import pytest
 import yaml
@@ -59,6 +60,25 @@ def test_a_reader_that_leaves_ends_it_quietly(sealed, folder):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait(60)) == (b"", 0)
+
+
+def interrupted_while_piping(frames):
+    process = terminal.start("pcap --read - --json", stdin=subprocess.PIPE)
+    process.stdin.write(pcap(frames))  # More than a pipe holds, so by now it is reading.
+    process.stdin.flush()
+    process.send_signal(signal.SIGINT)
+    return process
+
+
+def test_ctrl_c_on_a_pipeline_lists_all_that_the_writer_sent(sealed):
+    done = terminal.finish(interrupted_while_piping(FRAMES * 2000))
+    assert (done.status, len(done.json["packets"]), done.err) == (0, 6000, "")
+
+
+def test_ctrl_c_ends_the_wait_for_a_writer_that_stays(sealed):
+    with interrupted_while_piping(FRAMES * 2000) as process:
+        assert process.wait(30) == 1
+        assert b"before standard input had ended" in process.stderr.read()
 
 
 @pytest.mark.parametrize(

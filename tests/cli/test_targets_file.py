@@ -1,18 +1,24 @@
 """Target lists as people save them."""
 
+import signal
+import subprocess
 from argparse import Namespace
 
 import pytest
 
+from netscli import settings
 from netscli.cli.options import targets_of
 from netscli.core.errors import InvalidInput
+from netscli.operations.runtime import Runtime
+from tests import terminal
 
 SAVED = '# Büro\r\n\r\n 10.0.0.1\t# router\r\n10.0.1.5 - 20\r\n"nas",\r\nfd00::/120\r\n10.0.0.1'
 
 
 def read(folder, data):
     (folder / "hosts.txt").write_bytes(data)
-    return targets_of(Namespace(targets=[], targets_file=str(folder / "hosts.txt")))
+    args = Namespace(targets=[], targets_file=str(folder / "hosts.txt"))
+    return targets_of(args, Runtime.for_person(settings.load()).new_run())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -38,3 +44,11 @@ def test_a_file_that_could_mean_other_hosts_is_refused(tmp_path, data, cause):
 def test_targets_can_come_from_a_pipe(lab, netscli):
     rows = netscli("scan far --targets-file - -p 80 --json", typed=b"web\n").json
     assert [row["ip"] for row in rows] == [lab.far.ip, lab.web.ip]
+
+
+def test_ctrl_c_ends_the_wait_for_targets(sealed):
+    with terminal.start("scan --targets-file -", stdin=subprocess.PIPE) as process:
+        process.stdin.write(b"#" * 100_000)  # More than a pipe holds, so by now it is reading.
+        process.stdin.flush()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130

@@ -38,7 +38,7 @@ def discover(call: Invocation) -> Report:
     With no target, it searches this machine's own subnet."""
     from netscli.core.discover import discover
 
-    found = discover(targets_of(call.args), call.run, wait_for_names=call.args.resolve)
+    found = discover(targets_of(call.args, call.run), call.run, wait_for_names=call.args.resolve)
     return Report(found, lambda screen: views.hosts(screen, found.value, found.counts))
 
 
@@ -57,7 +57,7 @@ def scan(call: Invocation) -> Report:
     from netscli.core.scan import scan
 
     args, run = call.args, call.run
-    if not (targets := targets_of(args)):
+    if not (targets := targets_of(args, run)):
         raise UsageError("give a target, or --targets-file")
     if args.udp and args.no_identify:
         raise UsageError("--no-identify cannot go with --udp: a UDP port answers only a request")
@@ -106,7 +106,7 @@ def sweep(call: Invocation) -> Report:
 
     args = call.args
     found = sweep(
-        targets_of(args),
+        targets_of(args, call.run),
         call.run,
         ports=args.ports,
         wait_for_names=args.resolve,

@@ -10,12 +10,14 @@ from netscli.core.capture.file import LINKTYPE_ETHERNET
 from netscli.core.capture.headers import DECODED_LINKS
 from netscli.core.capture.matching import Matcher
 from netscli.core.capture.reader import Reader
-from netscli.core.errors import InvalidInput
+from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.models import Outcome, Packet, Row
-from netscli.core.run import Run
+from netscli.core.run import TICK_S, Run
 from netscli.core.text import counted, printable, some_of
+from netscli.core.threads import Task
 
 PROGRESS_EVERY = 4096
+WRITER_EXIT_S = 1.0
 
 
 class SavedCapture(Row, kw_only=True):
@@ -35,7 +37,7 @@ def read(
     if max_packets is not None and max_packets < 1:
         raise InvalidInput(f"The packet limit is {max_packets}; give 1 or more.")
     with ExitStack() as resources:
-        reader, matcher = resources.enter_context(closing(Reader(path))), None
+        reader, matcher = resources.enter_context(closing(_open(path, run))), None
         if bpf_filter:
             link_type = LINKTYPE_ETHERNET if reader.link_type is None else reader.link_type
             matcher = resources.enter_context(closing(Matcher(bpf_filter, link_type)))
@@ -58,17 +60,28 @@ def read(
     return run.finish(capture, listed=listed, last_index=last)
 
 
+def _open(path: Path | None, run: Run) -> Reader:
+    """A pipe is read to its end, which may never come."""
+    opening = Task(lambda: Reader(path))
+    while not opening.wait(TICK_S):
+        # Ctrl-C also reaches the writer, such as tcpdump, and what that has sent is wanted.
+        if run.stopped and not opening.wait(WRITER_EXIT_S):
+            raise CouldNotTest(f"{run.why_stopped}, before {path or 'standard input'} had ended.")
+    return opening.result()
+
+
 def _count(reader: Reader, matcher: Matcher | None, run: Run) -> tuple[int, int, int]:
     """All packets, those that match, and the number of the last that does."""
     total = matched = last = 0
     link_types = set()
+    stop_ended_the_input = run.stopped
     for total, (_, link_type, length, data) in enumerate(reader, 1):
         link_types.add(link_type)
         if not matcher or matcher.matches(link_type, length, data):
             matched, last = matched + 1, total
         if not total % PROGRESS_EVERY:
             run.progress(reader.fraction_read, counted(total, "packet"))
-            if run.stopped:
+            if run.stopped and not stop_ended_the_input:
                 run.cut_short(f"read only the first {counted(total, 'packet')}.")
                 break
     if unknown := sorted(link_types - DECODED_LINKS):
