@@ -130,3 +130,9 @@ def test_a_standalone_build_lists_only_what_it_carries(tmp_path, monkeypatch):
         patch.setattr(sys, "_MEIPASS", str(tmp_path), raising=False)
         found = [(each.name, each.text) for each in licences()]
     assert found == [("netscli", ""), ("tiny", ""), ("python", "PSF")]
+
+
+def test_a_summary_of_the_licences_has_no_texts_in_any_format(netscli):
+    rows = netscli("licenses --summary --json").json
+    assert {"name": "netscli", "license": "MIT"}.items() <= rows[0].items()
+    assert {row["text"] for row in rows} == {""}

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from netscli.cli.declare import OK, STRUCTURED, Invocation, Report, command, option, switch
 from netscli.cli.output.screen import Column, Screen
 
@@ -40,7 +42,7 @@ def man(call: Invocation) -> int:
 
 
 @command(
-    switch("--summary", help="print the table without the texts"),
+    switch("--summary", help="leave out the texts"),
     formats=STRUCTURED,
     shows_progress=False,
 )
@@ -49,6 +51,8 @@ def licenses(call: Invocation) -> Report:
     from netscli.operations.licences import licences
 
     found = call.run.finish(licences())
+    if call.args.summary:
+        found.value = [replace(each, text="") for each in found.value]
     return Report(found, lambda screen: _show(screen, found.value, call.args.summary))
 
 
