@@ -9,6 +9,7 @@ import pytest
 
 from netscli import __version__
 from tests import smoke
+from tests.capture.files import ethernet, ipv4, pcap, udp
 from tests.install import installed
 from tests.network.lab import PUBLIC_IP, SUBNET
 
@@ -119,6 +120,14 @@ def test_the_standalone_build_prints_tables_and_yaml(lab):
     assert re.search(r"22\b.*open.*ssh", standalone(*scan))
     assert "status: open" in standalone(*scan, "--yaml")
     assert standalone("--version") == f"netscli {__version__}\n"
+
+
+def test_the_standalone_build_captures_and_reads_files_but_has_no_filters(alone, tmp_path):
+    (tmp_path / "a.pcap").write_bytes(pcap([ethernet(ipv4(udp()))]))
+    assert "10.0.0.1:1234 > 10.0.0.2:9" in standalone("pcap", "--read", "a.pcap")
+    assert "saved to capture.pcap" in standalone("pcap", "-i", "lo", "--duration", "1")
+    with pytest.raises(AssertionError, match="need scapy"):
+        standalone("pcap", "--read", "a.pcap", "--filter", "udp")
 
 
 def test_the_standalone_build_describes_itself():

@@ -48,7 +48,7 @@ def _python_routes(folder):
     homes = {"PIPX_HOME": "pipx", "PIPX_BIN_DIR": "pipx/bin", "PIPX_MAN_DIR": "pipx/man"}
     homes |= {"UV_TOOL_DIR": "uv-tool", "UV_TOOL_BIN_DIR": "uv-tool/bin"}
     homes = {name: folder / path for name, path in homes.items()}
-    run("tools/bin/pipx", "install", wheel, **homes)
+    run("tools/bin/pipx", "install", f"{wheel}[all]", **homes)
     run(uv, "tool", "install", f"netscli[all] @ git+{ROOT.as_uri()}", **homes)
 
     run("unzip", "-q", folder / f"dist/netscli-{wheel.name.split('-')[1]}.mcpb", "-d", "uv bundle")
