@@ -1,5 +1,6 @@
 """What open ports say about themselves."""
 
+import re
 import socket
 import ssl
 from datetime import UTC, datetime
@@ -48,14 +49,14 @@ def test_tls_and_http_are_told_the_name_that_was_asked_for(device, tools):
 
     def talk(peer):
         with context.wrap_socket(peer, server_side=True) as secured:
-            heard.append(secured.recv(1000).splitlines()[1])
+            heard.extend(re.findall(rb"Host: \S+", secured.recv(1000)))
             secured.sendall(b"HTTP/1.0 204 No Content\r\n\r\n")
 
     device.serve_tcp(8443, talk)
     with seal.rewritten("/etc/hosts", f"{device.ip} shop.test\n"):
         identified(tools, "shop.test", 8443)
     identified(tools, device.ipv6, 8443)
-    assert heard == ["shop.test", b"Host: shop.test:8443", None, b"Host: [fd50::60]:8443"]
+    assert set(heard) == {"shop.test", b"Host: shop.test:8443", None, b"Host: [fd50::60]:8443"}
 
 
 def test_an_endless_hostile_banner_is_capped_and_kept_as_data(device, tools):

@@ -1,4 +1,4 @@
-"""The start of an HTTP response."""
+"""The start of an HTTP response, or of an RTSP one, which has the same form."""
 
 import html
 import re
@@ -14,12 +14,12 @@ _LENGTH = re.compile(rb"^content-length:[ \t]*([0-9]{1,12})", re.I | re.M)
 
 def is_whole(reply: bytes) -> bool:
     """Whether reading more could add to what `parse_response` finds."""
-    if not b"HTTP/".startswith(reply[:5]):
-        return True
     head, *body = _BLANK_LINE.split(reply, maxsplit=1)
     if not body:
         return False
     length = _LENGTH.search(head)
+    if not length and reply.startswith(b"RTSP/"):
+        return True
     ended = len(body[0]) >= int(length[1]) if length else reply.endswith(b"\r\n0\r\n\r\n")
     return ended or bool(_TITLE.search(body[0]))
 
@@ -40,6 +40,12 @@ def parse_response(reply: bytes, protocol: bytes = b"HTTP/") -> Http | None:
         title=capped(" ".join(words)) or None,
         headers=[Header(*map(remote_text, field)) for field in fields[:MAX_HEADERS]],
     )
+
+
+def asks_for_tls(response: Http, port: int) -> bool:
+    """Whether this may be an HTTPS server's way of turning down a plain request."""
+    location = header(response, "location") or ""
+    return " 400" in response.status_line or bool(re.match(rf"https://[^/]*:{port}\b", location))
 
 
 def header(response: Http, name: str) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from netscli.core.identify import http
+from netscli.core.identify import http, replies
 from netscli.core.models import OsHint, Port
 
 WINDOWS, LINUX, APPLE, FREEBSD = "Windows", "Linux", "macOS or iOS", "FreeBSD"
@@ -16,12 +16,14 @@ _UNIXES = (LINUX, APPLE, FREEBSD)
 STATED, PORTS, MAKER, TTL = 4, 3, 2, 1
 
 _STATEMENTS = (
-    (LINUX, r"Ubuntu|Raspbian|Debian|CentOS|Red Hat|Fedora|Rocky|AlmaLinux|SUSE|Alpine|OpenWrt"),
+    (LINUX, r"Ubuntu"),  # Its older packages also say Debian.
+    (LINUX, r"Raspbian|Debian|CentOS|Red Hat|Fedora|Rocky|AlmaLinux|SUSE|Alpine|OpenWrt"),
     (FREEBSD, r"FreeBSD"),
     (WINDOWS, r"(?:for_)?Windows|Microsoft-IIS|Microsoft-HTTPAPI|Win32|Win64"),
+    (WINDOWS, r"Microsoft (?:ESMTP MAIL|FTP) Service|Microsoft Exchange|WinSSHD"),
     (NETWORK_DEVICE, r"Cisco|RouterOS|ROSSSH|MikroTik|JUNOS|Comware|FortiOS"),
     (APPLE, r"Darwin|AirTunes|macOS"),
-    (LINUX, r"Linux"),
+    (LINUX, r"Linux|deb\d+u\d+"),
     (UNIX_LIKE, r"OpenBSD|NetBSD|SunOS|Unix"),
 )
 _MAKERS = (
@@ -60,11 +62,15 @@ def _clues(ttl: int | None, vendor: str | None, open_ports: Sequence[Port]) -> I
         for family, words in _STATEMENTS:
             if match := re.search(rf"(?<![a-z])(?:{words})(?![a-z])", said, re.I):
                 broad = family in (LINUX, NETWORK_DEVICE, UNIX_LIKE)
-                detail = match[0] if broad and match[0].lower() not in ("linux", "unix") else None
+                vague = re.fullmatch(r"linux|unix|deb\d.*", match[0], re.I)
+                detail = match[0] if broad and not vague else None
                 yield Clue(STATED, family, f"port {port.port} says {said}", detail)
                 break
+        if port.service == "smb" and replies.NEGOEX in said:
+            yield Clue(PORTS, WINDOWS, f"file sharing on port {port.port} {replies.NEGOEX}")
     numbers = {port.port for port in open_ports}
-    if 135 in numbers and numbers & {139, 445, 3389}:
+    spoken = {port.service for port in open_ports}
+    if 135 in numbers and (numbers & {139, 445, 3389} or spoken & {"smb", "rdp"}):
         yield Clue(PORTS, WINDOWS, "RPC is open beside file sharing or Remote Desktop")
     if 62078 in numbers:
         yield Clue(PORTS, APPLE, "port 62078, Apple's device sync, is open")

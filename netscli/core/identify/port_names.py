@@ -17,6 +17,12 @@ TCP_NAMES = _BOTH | {
     8883: "mqtts", 8888: "http-alt", 9000: "http-alt", 9100: "jetdirect", 9200: "elasticsearch",
     27017: "mongodb", 62078: "ios-sync",
 }  # fmt: skip
+# For each name that implies TLS, what is usually inside.
+INSIDE_TLS = {
+    "https": "http", "https-alt": "http", "docker-tls": "http", "kubernetes": "http",
+    "winrm-https": "http", "smtps": "smtp", "imaps": "imap", "pop3s": "pop3", "ftps": "ftp",
+    "mqtts": "mqtt", "dns-over-tls": "dns", "ldaps": "ldap", "sips": "sip",
+}  # fmt: skip
 UDP_NAMES = _BOTH | {
     67: "dhcp", 68: "dhcp-client", 69: "tftp", 123: "ntp", 137: "netbios-ns", 138: "netbios-dgm",
     161: "snmp", 162: "snmp-trap", 443: "quic", 500: "isakmp", 514: "syslog", 1194: "openvpn",

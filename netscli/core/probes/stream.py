@@ -1,24 +1,27 @@
 """A TCP connection for talking to a service. No call on it outlasts its wait or the run."""
 
+import copy
 import errno
 import os
+import re
 import socket
 import ssl
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Self, TypeVar
 
 from netscli.core.policy import Target
 from netscli.core.probes.tcp import start_connecting
 from netscli.core.run import TICK_S, Run
 from netscli.core.system import poller, privileges
 
-T = TypeVar("T")
-
 MAX_REPLY_BYTES = 65_536
 CONNECT_ATTEMPTS = 4
+# OpenSSL's reasons for a failed handshake that show the other side to speak TLS.
+_FROM_A_TLS_SERVER = re.compile(
+    r"ALERT|UNRECOGNIZED_NAME|UNSUPPORTED_PROTOCOL|KEY_TOO_SMALL|CIPHER|SIGNATURE|RENEGOTIATION"
+)
 
 
 @cache
@@ -36,17 +39,25 @@ def _tls_context(*, alpn: bool) -> ssl.SSLContext:
 
 
 class Stream:
-    """Raises OSError if it cannot connect."""
+    """Raises OSError if it cannot connect. After that, only `wait_for_any` blocks."""
 
     _sock: socket.socket
 
     def __init__(self, target: Target, port: int, run: Run, connect_wait_s: float) -> None:
         self._target = target
         self._run = run
-        self.closed_by_peer = False
+        self._owner = True
+        self._handshaking = False
+        self._unsent = b""
+        self.received = b""
+        self.ended = False
+        self.secured: ssl.SSLSocket | None = None
+        self.tls_refusal: str | None = None
         for attempt in range(1, CONNECT_ATTEMPTS + 1):
             try:
+                started_at = time.monotonic()
                 self._connect(port, connect_wait_s)
+                self.round_trip_s = time.monotonic() - started_at
                 return
             except OSError as error:
                 if attempt == CONNECT_ATTEMPTS or run.stopped:
@@ -56,39 +67,58 @@ class Stream:
                 elif not isinstance(error, TimeoutError):
                     raise
 
-    def __enter__(self) -> Self:
-        return self
+    def close(self) -> None:
+        if self._owner:
+            self._sock.close()
 
-    def __exit__(self, *_: object) -> None:
-        self._sock.close()
+    def handed_over(self) -> "Stream":
+        """The same connection with nothing received yet. Closing this one no longer ends it."""
+        successor = copy.copy(self)
+        successor.received, self._owner = b"", False
+        return successor
 
-    def start_tls(self, wait_s: float, *, alpn: bool) -> ssl.SSLSocket:
+    def start_tls(self, *, alpn: bool) -> None:
+        """`advance` does the handshake, then sets `secured` or `tls_refusal`."""
         name = self._target.name
-        self._sock = secured = _tls_context(alpn=alpn).wrap_socket(
-            self._sock, server_hostname=name and name.rstrip("."), do_handshake_on_connect=False
-        )
-        self._retry(secured.do_handshake, time.monotonic() + wait_s)
-        return secured
+        try:
+            self._sock = _tls_context(alpn=alpn).wrap_socket(
+                self._sock, server_hostname=name and name.rstrip("."), do_handshake_on_connect=False
+            )
+            self._handshaking = True
+        except OSError:
+            self.ended = True
 
-    def exchange(self, request: bytes, wait_s: float, is_whole: Callable[[bytes], bool]) -> bytes:
-        """Send the request, if any, and return as much of the reply as arrives in time."""
-        until = time.monotonic() + wait_s
-        reply = b""
-        with suppress(TimeoutError):
-            try:
-                if request:
-                    # What the service said before hanging up is still there to read.
-                    with suppress(ConnectionError):
-                        self._sock.sendall(request)
-                while len(reply) < MAX_REPLY_BYTES and not (reply and is_whole(reply)):
-                    chunk = self._retry(lambda: self._sock.recv(MAX_REPLY_BYTES), until)
-                    if not chunk:
-                        self.closed_by_peer = True
-                        break
-                    reply += chunk
-            except (ConnectionError, ssl.SSLError):
-                self.closed_by_peer = True
-        return reply
+    def send(self, request: bytes) -> None:
+        self._unsent += request
+
+    def advance(self) -> None:
+        """Do whatever can be done without waiting."""
+        try:
+            if self._handshaking and isinstance(self._sock, ssl.SSLSocket):
+                self._sock.do_handshake()
+                self._handshaking, self.secured = False, self._sock
+                return
+            if self._unsent:
+                request, self._unsent = self._unsent, b""
+                # What the service said before hanging up is still there to read.
+                with suppress(OSError):
+                    self._sock.sendall(request)
+            while not self.ended:
+                chunk = self._sock.recv(MAX_REPLY_BYTES - len(self.received))
+                self.received += chunk
+                self.ended = not chunk or len(self.received) == MAX_REPLY_BYTES
+        except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
+            pass
+        except OSError as error:
+            self.ended = True
+            if isinstance(error, ssl.SSLError) and _FROM_A_TLS_SERVER.search(error.reason or ""):
+                self.tls_refusal = error.reason.lower().replace("_", " ")
+
+    @staticmethod
+    def wait_for_any(streams: Sequence["Stream"]) -> None:
+        """Return when one has something to do, or after half a tick."""
+        if not any(each.ended or (each._unsent and not each._handshaking) for each in streams):
+            poller.wait([each._sock for each in streams], poller.READ, TICK_S / 2)
 
     def _connect(self, port: int, wait_s: float) -> None:
         self._sock = socket.socket(fileno=start_connecting(self._target, port).detach())
@@ -101,15 +131,6 @@ class Stream:
         except OSError:
             self._sock.close()
             raise
-
-    def _retry(self, operation: Callable[[], T], until: float) -> T:
-        while True:
-            try:
-                return operation()
-            except (BlockingIOError, ssl.SSLWantReadError):
-                self._wait(poller.READ, until)
-            except ssl.SSLWantWriteError:
-                self._wait(poller.WRITE, until)
 
     def _wait(self, events: int, until: float) -> None:
         while not self._run.stopped and (left_s := until - time.monotonic()) > 0:

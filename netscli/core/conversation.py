@@ -1,0 +1,218 @@
+"""Finding out what one open TCP port is. Its number only decides what is asked first."""
+
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from ssl import SSLSocket
+
+from msgspec.structs import replace
+
+from netscli.core.identify import banners, http, replies
+from netscli.core.identify.identity import Identity
+from netscli.core.identify.port_names import INSIDE_TLS, TCP_NAMES
+from netscli.core.models import Tls
+from netscli.core.policy import Target
+from netscli.core.probes import questions
+from netscli.core.probes.questions import Question
+from netscli.core.probes.race import Attempt, Slots, race
+from netscli.core.probes.stream import Stream
+from netscli.core.probes.tcp import DEFAULT_TIMEOUT_S
+from netscli.core.run import Run
+
+GREETING_WAIT_S = 0.15
+# A mail server may hold its greeting back, and penalise a client that speaks first.
+EXPECTED_GREETING_WAIT_S = 3.0
+USUAL_WAIT_S = 2.0  # A small device can take this long over a TLS handshake or a page.
+USUAL_HEAD_START_S = 0.5
+# The same for all, so that on a server that takes one client at a time, each gets its turn.
+UNUSUAL_WAIT_S = 1.5
+
+HANDSHAKE = None
+# DNS is early because it alone keeps waiting, where the others hang up on a wrong question.
+ORDER = (
+    questions.OPTIONS, HANDSHAKE, questions.DNS, questions.HTTP,
+    questions.POSTGRESQL, questions.MQTT, questions.SMB, questions.RDP,
+)  # fmt: skip
+MOST_CONNECTIONS = len(ORDER)
+
+GREETERS = frozenset(
+    {"ftp", "ssh", "telnet", "smtp", "smtp-submission", "pop3", "imap", "mysql", "vnc"}
+)
+WEB = frozenset(
+    {"http", "http-alt", "dev-http", "upnp", "ipp", "http-proxy", "docker", "elasticsearch"}
+)
+USUAL_QUESTIONS = dict.fromkeys(WEB, questions.HTTP) | {
+    "dns": questions.DNS,
+    "memcached": questions.MEMCACHED,
+    "mqtt": questions.MQTT,
+    "netbios-ssn": questions.SMB,
+    "postgresql": questions.POSTGRESQL,
+    "rdp": questions.RDP,
+    "redis": questions.REDIS,
+    "rtsp": questions.OPTIONS,
+    "smb": questions.SMB,
+}
+TLS_NAMES = {"dns": "dns-over-tls"} | {
+    name: f"{name}s" for name in ("http", "ftp", "smtp", "pop3", "imap", "mqtt", "rtsp")
+}
+
+
+def identify(target: Target, port: int, run: Run, slots: Slots) -> Identity:
+    try:
+        return _Conversation(target, port, run, slots).hold()
+    except OSError as error:
+        if run.stopped:
+            return Identity()
+        return Identity(error=f"open, but not identified: {error.strerror or error}")
+
+
+class _Conversation:
+    def __init__(self, target: Target, port: int, run: Run, slots: Slots) -> None:
+        self._target, self._port, self._run, self._slots = target, port, run, slots
+        self._name = TCP_NAMES.get(port, "")
+        self._usual = INSIDE_TLS.get(self._name, self._name)
+        self._session: Tls | None = None
+        self._kept: Stream | None = None  # A connection that the next attempt should carry on.
+
+    def hold(self) -> Identity:
+        try:
+            found = self._find(self._plan())
+            if self._session is None:
+                return found
+            if self._session.error and not self._session.protocol:
+                return Identity(service=self._tls_name(None), tls=self._session)
+            found = Identity()
+            with suppress(OSError):  # The certificate is worth having, whatever follows.
+                found = self._find(self._plan())
+            return replace(found, service=self._tls_name(found.service), tls=self._session)
+        finally:
+            if self._kept:
+                self._kept.close()
+
+    def _tls_name(self, inside: str | None) -> str:
+        if inside:
+            return TLS_NAMES.get(inside, inside)
+        return self._name if self._name in INSIDE_TLS else "tls"
+
+    def _plan(self) -> list[Attempt]:
+        order = [each for each in ORDER if each or not self._session]
+        usual: list[Question | None] = []
+        if self._session and self._session.alpn:
+            usual = [questions.web_page(self._target, self._port)]
+        elif self._name in INSIDE_TLS and not self._session:
+            usual = [HANDSHAKE]
+        elif self._usual in USUAL_QUESTIONS:
+            usual = [USUAL_QUESTIONS[self._usual]]
+        plan = [self._expecting(question) for question in usual]
+        for question in order:
+            if question not in usual:
+                wait_s = self._run.timeout_s or UNUSUAL_WAIT_S
+                listen_s = self._greeting_wait_s() if question is questions.OPTIONS else 0
+                plan.append(Attempt(question, wait_s, listen_s=listen_s))
+        return plan
+
+    def _greeting_wait_s(self) -> float:
+        if self._usual in GREETERS:
+            return self._run.timeout_s or EXPECTED_GREETING_WAIT_S
+        return GREETING_WAIT_S
+
+    def _expecting(self, question: Question | None) -> Attempt:
+        wait_s = self._run.timeout_s or USUAL_WAIT_S
+        return Attempt(question, wait_s, head_start_s=USUAL_HEAD_START_S)
+
+    def _find(self, plan: list[Attempt]) -> Identity:
+        """What the first telling reply says. A handshake ends it too, by setting the session."""
+        unknown = Identity()
+        with closing(race(plan, self._connect, self._slots, self._run)) as attempts:
+            for attempt in attempts:
+                reply, found = attempt.stream.received, attempt.identity
+                if attempt.question is HANDSHAKE:
+                    if self._note_session(attempt.stream):
+                        return Identity()
+                elif banners.is_ftp_or_smtp(reply) and not found.service:
+                    if not attempt.asked:
+                        self._kept = attempt.stream.handed_over()
+                    break
+                elif found.service or _follow_up(attempt) or (reply and not attempt.asked):
+                    break
+                elif found.banner and not unknown.banner and not _is_binary(reply):
+                    unknown = found
+            else:
+                return unknown
+        return self._learn_more(attempt, found)
+
+    def _learn_more(self, attempt: Attempt, found: Identity) -> Identity:
+        """Ask the second question that this reply calls for. Failing costs nothing known."""
+        with suppress(OSError):
+            if found.service == "http":
+                return self._web_page(attempt, found)
+            if question := _follow_up(attempt):
+                closer = self._ask(self._expecting(question))
+                return closer if closer.service else found
+            if banners.is_ftp_or_smtp(attempt.stream.received) and not found.service:
+                return replace(found, service=self._ftp_or_smtp())
+        return found
+
+    def _web_page(self, attempt: Attempt, first: Identity) -> Identity:
+        question = questions.web_page(self._target, self._port)
+        page = first if attempt.question == question else self._ask(self._expecting(question))
+        page = page if page.http else first
+        if not self._session and page.http and http.asks_for_tls(page.http, self._port):
+            self._find([self._expecting(HANDSHAKE)])
+        return page
+
+    def _ftp_or_smtp(self) -> str | None:
+        if not self._kept:
+            wait_s = self._run.timeout_s or EXPECTED_GREETING_WAIT_S
+            listening = Attempt(Question(b""), wait_s)
+            with closing(race([listening], self._connect, self._slots, self._run)) as attempts:
+                if not next(attempts, None):
+                    return None
+                self._kept = listening.stream.handed_over()
+        return self._ask(self._expecting(questions.NOOP)).service
+
+    def _ask(self, attempt: Attempt) -> Identity:
+        ended = list(race([attempt], self._connect, self._slots, self._run))
+        return attempt.identity if ended else Identity()
+
+    def _note_session(self, stream: Stream) -> bool:
+        if stream.secured:
+            self._session = _describe(stream.secured)
+            self._kept = stream.handed_over()
+        elif stream.tls_refusal:
+            self._session = Tls(error=f"the handshake failed: {stream.tls_refusal}")
+        return self._session is not None
+
+    def _connect(self, attempt: Attempt) -> Stream:
+        if kept := self._kept:
+            self._kept = None
+            return kept
+        wait_s = self._run.timeout_s or DEFAULT_TIMEOUT_S
+        stream = Stream(self._target, self._port, self._run, wait_s)
+        if self._session or attempt.question is HANDSHAKE:
+            # A server that speaks something else may refuse a client that offers only HTTP.
+            stream.start_tls(alpn=self._usual in WEB)
+        return stream
+
+
+def _follow_up(attempt: Attempt) -> Question | None:
+    """Redis and memcached give themselves away by how they refuse."""
+    question = questions.FOLLOW_UPS.get(replies.refuser(attempt.stream.received) or "")
+    return None if question is attempt.question else question
+
+
+def _is_binary(reply: bytes) -> bool:
+    """Such as a TLS alert, which would make a meaningless banner."""
+    return min(reply[:16]) < ord("\t")
+
+
+def _describe(secured: SSLSocket) -> Tls:
+    from netscli.core.identify.certificates import with_certificate
+
+    cipher = secured.cipher()
+    session = Tls(
+        protocol=secured.version(),
+        cipher_suite=cipher and cipher[0],
+        alpn=secured.selected_alpn_protocol(),
+    )
+    der = secured.getpeercert(binary_form=True)
+    return with_certificate(session, der, datetime.now(UTC)) if der else session

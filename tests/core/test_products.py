@@ -1,0 +1,137 @@
+"""Product and version, from banners written for these tests."""
+
+import time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from netscli.core.identify import banners, products, replies
+from netscli.core.identify.os_hint import hint
+from netscli.core.models import Port
+from netscli.core.probes import questions
+from tests.bench import banners as bench
+
+DATE = "Tue, 3 Mar 2026 09:15:02 +0100"
+
+
+@pytest.mark.parametrize(
+    ("protocol", "banner", "product", "version"),
+    [
+        ("ssh", "OpenSSH_9.9p2 Ubuntu-3ubuntu1", "OpenSSH", "9.9p2"),
+        ("ssh", "OpenSSH_for_Windows_9.5", "OpenSSH", "9.5"),
+        ("ssh", "AsyncSSH_2.14.2", "AsyncSSH", "2.14.2"),
+        ("ssh", "Erlang/5.1.4", "Erlang", "5.1.4"),
+        ("ssh", "SFTPGo_2.6.0", "SFTPGo", "2.6.0"),
+        ("ssh", "Go", "Go", None),
+        ("ssh", "7f3a91c", None, None),
+        ("ftp", "Welcome to Quokka FTP Server version 4.2", "Quokka FTP Server", "4.2"),
+        ("ftp", "files FTP server (tnftpd 2.1) ready.", "tnftpd", "2.1"),
+        ("ftp", "files FTP server (Version 6.00LS) ready.", None, None),
+        ("ftp", "ProFTPD Server (Debian) [10.1.2.3]", "ProFTPD", None),
+        ("ftp", "ProFTPD Server (10.1.2.3)", "ProFTPD", None),
+        ("ftp", "Storage 10.1.2.3 FTP ready", None, None),
+        ("ftp", "Backups run at 02.30 daily. FTP ready", None, None),
+        ("ftp", "Acme FTP, last changed 12.03.2024", None, None),
+        ("smtp", f"mx1.office.test ESMTP Exim 4.98.1 {DATE}", "Exim", "4.98.1"),
+        ("smtp", f"mx.office.test ESMTP Wombat/3.1.0; {DATE}", "Wombat", "3.1.0"),
+        ("smtp", "exim ESMTP Postfix (Debian/GNU)", "Postfix", None),
+        ("smtp", "mx ESMTP Postfix (Ubuntu 22.04)", "Postfix", None),
+        ("smtp", f"postfix.office.test ESMTP {DATE}", None, None),
+        ("smtp", "mx-1.2.office.test ESMTP ready", None, None),
+        ("pop3", "Numbat POP3 server v2.7 ready <1.2@office.test>", "Numbat server", "2.7"),
+        ("imap", f"[CAPABILITY IMAP4rev1{' X-MORE' * 60}] Dovecot ready.", "Dovecot", None),
+        ("http", "Apache/2.4.62 (Debian) OpenSSL/3.0.15", "Apache httpd", "2.4.62"),
+        ("http", "Werkzeug/3.0.1 Python/3.12.1", "Werkzeug", "3.0.1"),
+        ("http", "Python/3.12 aiohttp/3.9.5", "aiohttp", "3.9.5"),
+        ("http", "Linux/6.1 UPnP/1.1 Telly/2.4", "Telly", "2.4"),
+        ("http", "Jetty(12.0.7)", "Jetty", "12.0.7"),
+        ("http", "Gecko Web Server 1.4 beta", "Gecko Web Server", "1.4 beta"),
+        ("http", "cloudflare", "cloudflare", None),
+        ("http", "Web Server", None, None),
+        ("http", "Linux/6.1", None, None),
+        ("mysql", "8.4.3-0ubuntu0.24.04.1", "MySQL", "8.4.3"),
+        ("mysql", "5.5.5-10.11.6-MariaDB-0+deb12u1", "MariaDB", "10.11.6"),
+        ("mysql", "11.4.2-MariaDB", "MariaDB", "11.4.2"),
+        ("mysql", "8.0.11-TiDB-v7.5.1", "TiDB", "7.5.1"),
+    ],
+)
+def test_a_banner_gives_its_product_and_version_or_no_guess(protocol, banner, product, version):
+    found = banners.recognise(bench.on_the_wire(protocol, banner))
+    assert (found.service, found.product, found.version) == (protocol, product, version)
+
+
+@pytest.mark.parametrize(
+    ("greeting", "service"),
+    [
+        (b"220 ftp.office.test ESMTP\r\n", "smtp"),
+        (b"220 smtp.office.test FTP server ready\r\n", "ftp"),
+        (b"220 ftp ready\r\n", None),
+        (b"554 mx.office.test ESMTP not accepting messages\r\n", "smtp"),
+        (b"Authorised use only\r\nSSH-2.0-Thing_1.0\r\n", "ssh"),
+        (b"\x30\0\0\0\xff\x6a\x04Host '10.0.0.2' is not allowed to connect", "mysql"),
+        (b"\xff\xfd\x18\xff\xfb\x01login: ", "telnet"),
+        (b"2200 bottles\r\n", None),
+    ],
+)
+def test_a_greeting_gives_its_protocol(greeting, service):
+    assert banners.recognise(greeting).service == service
+
+
+def test_a_fork_of_redis_is_not_called_redis():
+    fields = b"redis_version:7.2.4\r\nvalkey_version:8.0.1\r\n"
+    found = replies.redis(b"$%d\r\n%s\r\n" % (len(fields), fields))
+    assert (found.service, found.product, found.version) == ("redis", "Valkey", "8.0.1")
+
+
+@pytest.mark.parametrize(
+    ("service", "banner", "family", "detail"),
+    [
+        ("ssh", "SSH-2.0-OpenSSH_5.9p1 Debian-5ubuntu1", "Linux", "ubuntu"),
+        ("mysql", "10.11.6-MariaDB-0+deb12u1", "Linux", None),
+        ("ftp", "220 Microsoft FTP Service", "Windows", None),
+        ("smb", f"SMB 2.1 or later, {replies.NEGOEX}", "Windows", None),
+        ("smb", "SMB 2.1 or later, signing required", None, None),
+        ("rdp", "RDP with TLS", None, None),
+    ],
+)
+def test_only_what_is_peculiar_to_a_system_hints_at_it(service, banner, family, detail):
+    known = {"protocol": "tcp", "open": True, "status": "open", "ip": "", "reason": ""}
+    found = hint(None, None, [Port(port=7001, service=service, banner=banner, **known)])
+    assert ((found.family, found.detail) if found else (None, None)) == (family, detail)
+
+
+def test_most_public_banners_are_named_rightly(public_data):
+    tally = bench.score(bench.labelled(public_data / "banners/examples.jsonl"))
+    assert tally["right"] >= 0.85 * tally.total() > 0
+
+
+STARTS = [
+    *(b"", b"220 ", b"220-", b"+OK ", b"* OK ", b"SSH-2.0-", b"HTTP/1.1 200 OK\r\nServer: "),
+    *(b"HTTP/1.1 200 OK\r\n\r\n", b"\xff\0\0\0\x0a5", b"$9\r\n", b"E\0\0\0\x09", b"\x03\0\0\x13"),
+    *(b"\0\0\0\x08\xfeSMB", b"\xff\xfb", b"VERSION 1"),
+]
+PIECES = [*"a1.-_/ ()[]<>@:;\n\0", "1.1", "v", "a.", "Exim ", "<title>", "<title ", "220-", "SSH-"]
+ASKED = [each for each in vars(questions).values() if isinstance(each, questions.Question)]
+
+
+def read_every_way(reply):
+    banners.is_whole(reply)
+    found = [banners.recognise(reply), *(each.parse(reply) for each in ASKED if each.parse)]
+    return [each for each in found if each]
+
+
+@given(st.sampled_from(STARTS), st.binary(max_size=200))
+def test_any_bytes_are_safe_for_every_parser(start, rest):
+    for found in read_every_way(start + rest):
+        for text in (found.banner, found.product, found.version):
+            assert len(text or "") <= products.LONGEST_STATEMENT
+
+
+@given(st.sampled_from(STARTS), st.lists(st.sampled_from(PIECES), min_size=1, max_size=4))
+def test_a_hostile_reply_of_the_largest_size_cannot_make_a_pattern_backtrack(start, pieces):
+    reply = (start + "".join(pieces).encode() * 65_536)[:65_536]
+    # This thread's processor time, which load does not change. Quadratic work takes many seconds.
+    before = time.thread_time()
+    read_every_way(reply)
+    assert time.thread_time() - before < 0.5
