@@ -172,9 +172,10 @@ class Switch(Host):
     def __init__(self):
         super().__init__("switch")
         self.configure("link add bridge up type bridge mcast_snooping 0")
+        self._ports = {}
 
     def plug(self, host, *addresses, mac=None, interface="eth0"):
-        port = f"port{next(_numbers)}"
+        port = self._ports[host] = f"port{next(_numbers)}"
         hardware = f"address {mac}" if mac else ""
         host.configure(
             f"link add {interface} {hardware} type veth peer name {port} netns {self.name}"
@@ -184,6 +185,26 @@ class Switch(Host):
         host.cleanup.callback(host.run, "sh", "-c", f"ip link del {interface} || true")
         raise_interface(host, interface, *addresses)
         host.mac = host.mac or mac
+
+    def delay(self, host, *, each_way_ms):
+        """Splice a slow cable into the host's link, for good. It needs no netem in the kernel."""
+        near, far, splice = (f"{name}{next(_numbers)}" for name in ("near", "far", "splice"))
+        hub = self.folder / splice
+        self.configure(
+            f"link add {splice} up type bridge mcast_snooping 0",
+            *(f"tuntap add {tap} mode tap" for tap in (near, far)),
+            f"link set {self._ports[host]} master {splice}",
+            f"link set {near} master {splice} up",
+            f"link set {far} master bridge up",
+        )
+        # Both programs end when their input does.
+        fed = ("sh", "-c", 'sleep infinity | "$@"', "sh")
+        require("vde_switch", "wirefilter")
+        self.start(*fed, "vde_switch", "--hub", "--tap", near, "--sock", hub)
+        wait_until((hub / "ctl").exists, "the hub")
+        self.start(*fed, "wirefilter", "-v", f"{hub}:tap://{far}", "-d", str(each_way_ms))
+        for tap in (near, far):
+            wait_until(lambda t=tap: "LOWER_UP" in self.run("ip", "link", "show", t), "the cable")
 
 
 def raise_interface(host, interface, *addresses):

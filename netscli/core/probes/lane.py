@@ -17,6 +17,7 @@ from msgspec import Struct
 from netscli.core.models import PortStatus
 from netscli.core.policy import Target
 from netscli.core.ports import PRINTER_PORTS
+from netscli.core.probes.unreachable import HOST_UNREACHABLE
 
 # Rounds go on until the chance that a live port was lost in all of them is below this.
 ACCEPTED_MISS_CHANCE = 0.005
@@ -78,6 +79,7 @@ class Lane:
         self._patience = patience
         self._rounds = [Round(len(ports))]
         self._silent: list[int] = []
+        self._unreached: dict[int, Answer] = {}
         self._retrying: frozenset[int] = frozenset()
         self._canary: int | None = None
         self._interval_s = 0.0
@@ -112,10 +114,14 @@ class Lane:
             self._silent.append(port)
 
     def answered(self, port: int, answer: Answer) -> None:
+        if answer.reason == HOST_UNREACHABLE:  # Lost ARP gives this too, so it is only a fallback.
+            self._unreached[port] = answer
+            self.timed_out(port)
+            return
         self.in_flight -= 1
         current = self._rounds[-1]
         if port in self.answers:
-            current.canaries_answered += 1
+            current.canaries_answered += port not in self._retrying  # Else it answered late.
             return
         self.answers[port] = answer
         # A firewall's ICMP is rate-limited and may come from anywhere: it says nothing of loss.
@@ -180,6 +186,8 @@ class Lane:
             else:
                 self._start_round(silent)
                 return True
+        for port, answer in self._unreached.items():
+            self.answers.setdefault(port, answer)
         self.finished = True
         return False
 
@@ -200,6 +208,8 @@ class Lane:
         if not heard and silent > SMALL_ROUND:
             return len(rounds) < 3
         miss_chance = math.prod(map(self._likely_loss, rounds))
+        if self.lossy:  # The more ports a host answers on, the likelier that one was unlucky.
+            miss_chance *= max(1, len(self.answers) / 10)
         return bool(rounds[-1].new_answers) or miss_chance > ACCEPTED_MISS_CHANCE
 
     def _likely_loss(self, past: Round) -> float:

@@ -23,6 +23,7 @@ from netscli.core.system import poller
 
 SYN, RST, ACK = 0x02, 0x04, 0x10
 SO_ATTACH_FILTER = 26
+COPY = 2**16
 # Six words of header, a window, and an MSS option: some stacks ignore a SYN that has none.
 OFFSET_AND_FLAGS, WINDOW, MSS_OPTION = 0x6000 | SYN, 64_240, 0x020405B4
 
@@ -82,12 +83,17 @@ class SynWire:
 
 
 class _Line:
-    """The probes to one host. Each is known by its sequence number, which the answer repeats."""
+    """The probes to one host. Each is known by its sequence number, which the answer repeats.
+
+    A retry keeps its number. If only the SYN-ACK was lost, a new number would be reset, and an
+    open port would look closed.
+    """
 
     def __init__(self, lane: Lane) -> None:
         self.lane, target = lane, lane.target
-        self.flights: dict[int, tuple[int, Burst]] = {}  # Oldest first.
-        self._first = self._sequence = int.from_bytes(os.urandom(4)) >> 1
+        # By sequence number, counted from the base: the port, plus COPY for each copy in flight.
+        self.flights: dict[int, Burst] = {}
+        self._base = int.from_bytes(os.urandom(4)) >> 1
         with ExitStack() as resources:
             # Holding the port keeps a real connection from being given it.
             holder = resources.enter_context(socket.socket(target.family, socket.SOCK_STREAM))
@@ -107,7 +113,10 @@ class _Line:
         burst, flights = Burst(self.lane, monotonic()), self.flights
         send, pack, own_port, fixed_sum = self.sock.send, _SYN.pack, self._port, self._fixed_sum
         for port in ports:
-            self._sequence = sequence = self._sequence + 1
+            number = port
+            while number in flights:
+                number += COPY
+            sequence = self._base + number
             checksum = -(fixed_sum + port + sequence) % 0xFFFF
             packet = pack(own_port, port, sequence, OFFSET_AND_FLAGS, WINDOW, checksum, MSS_OPTION)
             while True:
@@ -118,7 +127,7 @@ class _Line:
                     # Linux also fails a send to report an ICMP error for an earlier one.
                     if not self._read_errors():
                         raise
-            flights[sequence] = (port, burst)
+            flights[number] = burst
 
     def receive(self) -> None:
         lane, receive, unpack = self.lane, self.sock.recv, _REPLY.unpack_from
@@ -134,28 +143,30 @@ class _Line:
                 if self._read_errors():
                     continue
                 break
-            flight = self.flights.get(acknowledged - 1)
-            accepted = flags & (SYN | ACK | RST) == SYN | ACK
-            if flight and flight[0] == port and (accepted or flags & RST):
-                del self.flights[acknowledged - 1]
-                if accepted:
-                    lane.answered(port, Answer("open", "syn-ack", monotonic() - flight[1].sent_at))
-                else:
-                    refused[flight[1]].append(port)
-            elif accepted and self._first < acknowledged - 1 <= self._sequence:
-                lane.answers.setdefault(port, Answer("open", "syn-ack"))  # Late, but still true.
+            number = acknowledged - 1 - self._base
+            if number % COPY != port:
+                continue
+            if flags & RST:
+                if burst := self.flights.pop(number, None):
+                    refused[burst].append(port)
+            elif flags & (SYN | ACK) == SYN | ACK:
+                if burst := self.flights.pop(number, None):
+                    lane.answered(port, Answer("open", "syn-ack", monotonic() - burst.sent_at))
+                elif number == port:  # Late, but still true.
+                    lane.answers.setdefault(port, Answer("open", "syn-ack"))
         now = monotonic()
         for burst, ports in refused.items():
             lane.refused(ports, now - burst.sent_at)
 
     def expire(self, now: float) -> bool:
         overdue = []
-        for sequence, (_, burst) in self.flights.items():
+        for number, burst in self.flights.items():  # Oldest first.
             if now - burst.sent_at < self.lane.wait_s:
                 break
-            overdue.append(sequence)
-        for sequence in overdue:
-            self.lane.timed_out(self.flights.pop(sequence)[0])
+            overdue.append(number)
+        for number in overdue:
+            del self.flights[number]
+            self.lane.timed_out(number % COPY)
         return bool(overdue)
 
     def _read_errors(self) -> bool:
@@ -163,9 +174,10 @@ class _Line:
         while icmp := unreachable.queued_error(self.sock):
             found = True
             own_port, sequence = _QUOTE.unpack(icmp.quoted_payload[:8].ljust(8))
-            if own_port == self._port and (flight := self.flights.pop(sequence, None)):
-                rtt_s = monotonic() - flight[1].sent_at
-                self.lane.answered(flight[0], Answer("filtered", icmp.reason, rtt_s))
+            number = sequence - self._base
+            if own_port == self._port and (burst := self.flights.pop(number, None)):
+                rtt_s = monotonic() - burst.sent_at
+                self.lane.answered(number % COPY, Answer("filtered", icmp.reason, rtt_s))
         return found
 
     def _sum_of_fixed_fields(self, target: Target) -> int:
