@@ -1,11 +1,14 @@
-"""Discovery: the hosts in a range, with their MACs, makers and names."""
+"""Discovery: the hosts in a range, with their MACs, makers, names and kinds."""
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
+from netscli.core.describe import describe, known_gateways
 from netscli.core.identify import vendors
-from netscli.core.models import Host, Outcome, milliseconds
+from netscli.core.models import Host, Outcome, Port, milliseconds
 from netscli.core.names import NameFinder
-from netscli.core.policy import Target, TargetSet
+from netscli.core.policy import TargetSet
 from netscli.core.probes.rounds import Census
 from netscli.core.run import Run
 from netscli.core.search import Search, Sighting, partition
@@ -13,54 +16,77 @@ from netscli.core.system import interfaces
 from netscli.core.targets import address_order
 
 
+class Findings(Struct):
+    """Rows are built last, since open ports add to what a host seems to be."""
+
+    sightings: list[Sighting]
+    names: NameFinder
+    shared_macs: set[str]
+    gateways: set[str]
+    counts: dict[str, int]
+
+    def row(self, sighting: Sighting, open_ports: Sequence[Port] = ()) -> Host:
+        target, mac = sighting.target, sighting.mac
+        shares_mac = mac in self.shared_macs
+        return Host(
+            ip=target.label,
+            rtt_ms=milliseconds(sighting.rtt_s),
+            found_by="neighbor" if sighting.evidence == ["neighbor"] else "probe",
+            confirmed=sighting.confirmed,
+            evidence=sighting.evidence,
+            shares_mac=shares_mac,
+            is_self="self" in sighting.evidence,
+            **describe(target, mac, self.names, self.gateways, open_ports, shares_mac=shares_mac),
+        )
+
+
 def discover(
     targets: Sequence[str], run: Run, *, wait_for_names: bool = False
 ) -> Outcome[list[Host]]:
-    approved = run.policy.targets(targets, run)
-    hosts = [host for host, _ in find_hosts(approved, run, wait_for_names=wait_for_names)]
-    return run.finish(hosts, **count_hosts(approved, hosts))
+    approved = run.policy.targets(targets, run, searching=True)
+    found = find_hosts(approved, run, wait_for_names=wait_for_names)
+    return run.finish([found.row(each) for each in found.sightings], **found.counts)
 
 
-def count_hosts(approved: TargetSet, hosts: Sequence[Host]) -> dict[str, int]:
-    unconfirmed = sum(not host.confirmed for host in hosts)
-    return {"addresses": len(approved.hosts), "hosts": len(hosts), "unconfirmed": unconfirmed}
-
-
-def find_hosts(approved: TargetSet, run: Run, *, wait_for_names: bool) -> list[tuple[Host, Target]]:
+def find_hosts(approved: TargetSet, run: Run, *, wait_for_names: bool) -> Findings:
     adapters = [adapter for adapter in interfaces.adapters() if adapter.is_up]
     own, segments, routed = partition(approved.hosts, adapters)
-    links = run.policy.links(list({each.adapter.name: each.adapter for each in segments}.values()))
-    with NameFinder(links, run) as names:
+    used = [each.adapter for each in segments] + [each.link.adapter for each in approved.prefixes]
+    links = run.policy.links(list({adapter.name: adapter for adapter in used}.values()))
+    ipv6 = bool(approved.prefixes) or any(each.own.version == 6 for each in segments)
+    targets = {target.label: target for target in approved.hosts}
+    with NameFinder(links, run, ipv6=ipv6) as names:
 
         def while_listening(census: Census) -> None:
-            names.ask([*search.sightings, *census.replies])
+            names.ask(targets[label] for label in (*search.sightings, *census.replies))
             if segments:
                 vendors.load()
 
         search = Search(own, run, while_listening)
-        search.look(segments, routed)
-        search.report(approved)
-        names.ask(search.sightings)
+        roll_call_share = 0.4 if approved.prefixes else 0
+        with run.phase(0, roll_call_share):
+            for prefix in approved.prefixes:
+                from netscli.core.prefixes import gather_leads
+
+                names.browse()
+                leads = gather_leads(prefix, names, run)
+                new = [target for target in leads if target.label not in targets]
+                targets |= {target.label: target for target in new}
+                segments.append(search.follow(prefix, leads, new))
+        with run.phase(roll_call_share, 1):
+            search.look([segment for segment in segments if segment.targets], routed)
+        search.report(approved.label, len(targets))
+        names.ask(each.target for each in search.sightings.values())
+        gateways = known_gateways(ipv6=ipv6)
         names.wait(patient=wait_for_names)
     for warning in interfaces.down_links(target.ip for target in routed):
         run.left_out(warning)
-    shared = search.shared_macs()
     found = sorted(search.sightings.values(), key=lambda each: address_order(each.target.ip))
-    return [(_row(each, each.mac in shared, names), each.target) for each in found]
-
-
-def _row(sighting: Sighting, shares_mac: bool, names: NameFinder) -> Host:
-    hostname, source = names.name_of(sighting.target.label)
-    return Host(
-        ip=sighting.target.label,
-        hostname=hostname,
-        mac=sighting.mac,
-        vendor=vendors.vendor_of(sighting.mac),
-        rtt_ms=milliseconds(sighting.rtt_s),
-        found_by="neighbor" if sighting.evidence == ["neighbor"] else "probe",
-        hostname_source=source,
-        confirmed=sighting.confirmed,
-        evidence=sighting.evidence,
-        shares_mac=shares_mac,
-        is_self="self" in sighting.evidence,
-    )
+    counts = {
+        "addresses": len(targets),
+        "hosts": len(found),
+        "unconfirmed": sum(not each.confirmed for each in found),
+    }
+    if approved.prefixes:
+        counts["prefixes"] = len(approved.prefixes)
+    return Findings(found, names, search.shared_macs(), gateways, counts)

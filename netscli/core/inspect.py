@@ -1,5 +1,6 @@
-"""Everything about one host: ping, ports, name, MAC and a hint at its OS."""
+"""Everything about one host: ping, ports, names, MAC, kind and a hint at its OS."""
 
+from netscli.core.describe import describe, known_gateways
 from netscli.core.errors import CouldNotTest
 from netscli.core.identify import os_hint, vendors
 from netscli.core.models import Inspection, Outcome, Ping
@@ -32,10 +33,11 @@ def inspect(
     target = run.policy.host(host, run)
     chosen = choose_ports([target], ports, run)
     own, segments, _ = partition([target], interfaces.adapters())
-    with NameFinder(run.policy.links([each.adapter for each in segments]), run) as names:
+    links = run.policy.links([each.adapter for each in segments])
+    with NameFinder(links, run, ipv6=target.is_ipv6) as names:
         pinging = Task(lambda: _first_answer(target, run))
         survey = survey_ports([target], chosen, run, identify=identify)
-        names.ask([target.label])
+        names.ask([target])
         ping = pinging.result()
         require_something_tested(survey)
         table = {entry.label: entry for entry in backend.current.neighbours() if entry.mac}
@@ -60,10 +62,8 @@ def inspect(
         ping=ping,
         ports=survey.rows(survey.lanes[0], include_closed),
         open_ports=open_ports,
-        hostname=names.name_of(target.label)[0],
-        mac=mac,
-        vendor=vendor,
         os_hint=os_hint.hint(ping.ttl, vendor, open_ports),
+        **describe(target, mac, names, known_gateways(ipv6=target.is_ipv6), open_ports),
     )
     return run.finish(inspection, **survey.counts())
 

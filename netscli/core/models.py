@@ -12,7 +12,11 @@ T = TypeVar("T")
 
 PortStatus = Literal["open", "closed", "filtered", "open|filtered", "error"]
 PingMethod = Literal["icmpv4", "icmpv6", "tcp-connect"]
-NameSource = Literal["reverse", "mdns"]
+NameSource = Literal["reverse", "mdns", "netbios", "ssdp"]
+Kind = Literal[
+    "router", "network", "printer", "nas", "camera", "tv", "speaker", "media", "console",
+    "phone", "tablet", "computer", "voip", "iot", "vm", "container",
+]  # fmt: skip
 RECORD_TYPES = ("A", "AAAA", "CNAME", "MX", "NS", "TXT", "SRV", "PTR", "SOA", "CAA")
 JobStatus = Literal["running", "completed", "failed"]
 
@@ -47,6 +51,12 @@ class Host(Row, kw_only=True):
     evidence: list[str]
     shares_mac: bool = False
     is_self: bool = False
+    random_mac: bool = False
+    kind: Kind | None = None
+    kind_evidence: list[str] = []
+    netbios_name: str | None = None
+    ssdp_name: str | None = None
+    ssdp_server: str | None = None
 
 
 class Header(Row):
@@ -135,6 +145,13 @@ class Inspection(Row, kw_only=True):
     mac: str | None = None
     vendor: str | None = None
     os_hint: OsHint | None = None
+    hostname_source: NameSource | None = None
+    random_mac: bool = False
+    kind: Kind | None = None
+    kind_evidence: list[str] = []
+    netbios_name: str | None = None
+    ssdp_name: str | None = None
+    ssdp_server: str | None = None
 
 
 class DnsRecord(Row, kw_only=True):

@@ -7,21 +7,22 @@ expanded.
 
 import socket
 from collections.abc import Sequence
-from ipaddress import IPv4Address, ip_address
+from ipaddress import IPv4Address, IPv6Address, IPv6Interface, ip_address
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from netscli.core import onlink
 from netscli.core.errors import CouldNotTest, InvalidInput, LookupFailed, Refused
 from netscli.core.ports import HIGHEST_PORT, PortList, parse_ports
-from netscli.core.rules import TargetList, subtract, why_not_local
+from netscli.core.rules import METADATA_ADDRESSES, TargetList, subtract, why_not_local
 from netscli.core.run import Run
 from netscli.core.system import interfaces, resolver
 from netscli.core.system.interfaces import Adapter
+from netscli.core.targets import MAX_ADDRESSES as MAX_ADDRESSES
 from netscli.core.targets import Address, HostSpec, Span, parse_host, parse_target
-from netscli.core.text import counted, quoted, some_of
+from netscli.core.text import counted, some_of
 
-MAX_ADDRESSES = 65_536
 DEFAULT_MAX_PORTS = 4_096
 MAX_HOSTS_TIMES_PORTS = 2**22
 
@@ -60,9 +61,27 @@ class Link(Struct, frozen=True):
     adapter: Adapter
 
 
+class Prefix(Struct, frozen=True):
+    """An on-link IPv6 range too wide to expand, whose addresses are approved as they turn up."""
+
+    label: str
+    link: Link
+    own: IPv6Interface
+    permitted: list[range]
+    via: str | None = None
+
+    def admit(self, address: IPv6Address) -> Target | None:
+        if not any(int(address) in part for part in self.permitted):
+            return None
+        adapter = self.link.adapter
+        zone, scope_id = (adapter.name, adapter.index) if address.is_link_local else (None, 0)
+        return Target(str(address), None, None, zone, scope_id, self.via)
+
+
 class TargetSet(Struct, frozen=True):
     hosts: list[Target]
     label: str
+    prefixes: list[Prefix] = []
 
 
 class Policy(Struct, frozen=True):
@@ -84,11 +103,23 @@ class Policy(Struct, frozen=True):
     def host(self, text: str, run: Run) -> Target:
         return self._approve_host(parse_host(text), self._denied(run), run)
 
-    def targets(self, texts: Sequence[str], run: Run) -> TargetSet:
-        """Every address that the texts name; with none, this machine's own subnet."""
-        specs = [parse_target(text) for text in texts or [_default_subnet(self.interface, run)]]
+    def targets(self, texts: Sequence[str], run: Run, *, searching: bool = False) -> TargetSet:
+        """Every address that the texts name; with none, this machine's own subnet.
+
+        Only a caller that is `searching` for hosts may name an IPv6 range too wide to expand.
+        """
+        specs = [
+            parse_target(text) for text in texts or [onlink.default_subnet(self.interface, run)]
+        ]
         specs = list(dict.fromkeys(specs))
         label = some_of([_label(spec) for spec in specs])
+        wide = [spec for spec in specs if isinstance(spec, Span) and _is_wide_ipv6(spec)]
+        if wide and not searching:
+            raise Refused(
+                f"{wide[0].label} has {wide[0].size:,} addresses; the limit is {MAX_ADDRESSES:,}. "
+                "Nothing was sent. Use sweep, which finds the hosts on a link and scans those."
+            )
+        specs = [spec for spec in specs if not (isinstance(spec, Span) and _is_wide_ipv6(spec))]
         size = sum(spec.size if isinstance(spec, Span) else 1 for spec in specs)
         if size > MAX_ADDRESSES:
             raise Refused(
@@ -96,6 +127,8 @@ class Policy(Struct, frozen=True):
                 "Nothing was sent. Scan one /16 at a time."
             )
         denied, excluded = self._denied(run), self._excluded(run)
+        prefixes = [self._approve_prefix(span, denied, excluded, run) for span in wide]
+        prefixes = [prefix for prefix in prefixes if prefix.permitted]
         hosts: dict[str, Target] = {}
         unresolved: list[LookupFailed] = []
         for spec in specs:
@@ -105,11 +138,11 @@ class Policy(Struct, frozen=True):
             except LookupFailed as error:
                 unresolved.append(error)
                 run.left_out(str(error))
-        if not hosts:
+        if not hosts and not prefixes:
             raise unresolved[0] if unresolved else InvalidInput(f"All of {label} is excluded.")
         if excluded:
             run.note(f"Excluded {some_of([span.label for span in excluded])}.")
-        return TargetSet(list(hosts.values()), label)
+        return TargetSet(list(hosts.values()), label, prefixes)
 
     def ports(self, asked: PortList | None, default: Sequence[int], hosts: int = 1) -> list[int]:
         ports = parse_ports(() if asked is None else asked) or sorted(default)
@@ -128,10 +161,12 @@ class Policy(Struct, frozen=True):
         return ports
 
     def links(self, adapters: Sequence[Adapter]) -> list[Link]:
-        """The adapters that can multicast, less any whose IPv4 subnets are all denied."""
+        """The adapters that can multicast, less any whose IPv4 (or else IPv6) is all denied."""
 
         def denied(adapter: Adapter) -> bool:
-            subnets = [_subnet_span(str(address.network)) for address in adapter.ipv4]
+            routable = [address for address in adapter.ipv6 if not address.is_link_local]
+            addresses = adapter.ipv4 or routable or adapter.ipv6
+            subnets = [onlink.subnet_span(str(address.network)) for address in addresses]
             return bool(subnets) and not any(subtract(net, self.deny.spans) for net in subnets)
 
         chosen = [each for each in adapters if self.interface in (None, each.name)]
@@ -167,7 +202,7 @@ class Policy(Struct, frozen=True):
         _require_unicast(address, label)
         if spec.reading:
             run.warn(spec.reading)
-        scope = _scope(address, zone, self.interface, run)
+        scope = onlink.scope(replace(Span.of(address), zone=zone), self.interface, run)
         return Target(str(address), spec.name, spec.port, *scope, self.interface)
 
     def _approve_span(
@@ -176,8 +211,8 @@ class Policy(Struct, frozen=True):
         self._require_local(span)
         if span.reading:
             run.warn(span.reading)
-        if span.is_subnet and span.first.version == 4 and span.size > 2:
-            span = _without_network_and_broadcast(span)
+        if span.is_subnet and span.size > 2:
+            span = onlink.without_reserved_ends(span)
         _require_unicast(span.first, span.label)
         _require_unicast(span.last, span.label)
         parts = subtract(span, denied)
@@ -188,7 +223,7 @@ class Policy(Struct, frozen=True):
                 f"Skipped {counted(skipped, 'address')} of {span.label}, "
                 "listed in NETSCLI_MCP_DENY_TARGETS."
             )
-        zone, scope_id = _scope(span.first, span.zone, self.interface, run)
+        zone, scope_id = onlink.scope(span, self.interface, run)
         as_address = type(span.first)
         return [
             Target(str(as_address(number)), None, None, zone, scope_id, self.interface)
@@ -196,11 +231,34 @@ class Policy(Struct, frozen=True):
             for number in part
         ]
 
-    def _require_local(self, span: Span) -> None:
+    def _approve_prefix(
+        self, span: Span, denied: Sequence[Span], excluded: Sequence[Span], run: Run
+    ) -> Prefix:
+        # Every fe80::/64 holds a metadata address, so these are cut out rather than refused.
+        metadata = self.withheld_metadata()
+        self._require_local(span, cut_out=metadata)
+        adapter, own = onlink.link_of_prefix(span, self.interface, run)
+        links = self.links([adapter])
+        if not subtract(span, denied):
+            raise _denial(span.label)
+        if not links:
+            raise _denial(f"The subnet of {adapter.name}, which multicast would reach,")
+        if subtract(span, denied) != subtract(span, ()):
+            run.warn(f"Skipped the addresses of {span.label} listed in NETSCLI_MCP_DENY_TARGETS.")
+        if span.reading:
+            run.warn(span.reading)
+        permitted = subtract(span, (*denied, *excluded, *metadata))
+        return Prefix(span.label, links[0], own, permitted, self.interface)
+
+    def withheld_metadata(self) -> list[Span]:
+        addresses = map(ip_address, METADATA_ADDRESSES if self.local_only else ())
+        return [Span.of(ip) for ip in addresses if not any(ip in each for each in self.allow.spans)]
+
+    def _require_local(self, span: Span, cut_out: Sequence[Span] = ()) -> None:
         if not self.local_only:
             return
-        on_link = _on_link_ipv6() if span.first.version == 6 else []
-        if reason := why_not_local(span, allowed=self.allow.spans, on_link=on_link):
+        on_link = onlink.ipv6_subnets() if span.first.version == 6 else []
+        if reason := why_not_local(span, allowed=(*self.allow.spans, *cut_out), on_link=on_link):
             raise Refused(
                 f"{span.label} {reason}, and this server probes only local networks. Nothing was "
                 "sent. The operator can list it in NETSCLI_MCP_ALLOW_TARGETS, or set "
@@ -223,6 +281,10 @@ class Policy(Struct, frozen=True):
         return [*self.exclude.spans, *(Span.of(ip) for found in named for ip, _ in found)]
 
 
+def _is_wide_ipv6(span: Span) -> bool:
+    return span.first.version == 6 and span.size > MAX_ADDRESSES
+
+
 def _label(spec: HostSpec | Span) -> str:
     return spec.label if isinstance(spec, Span) else spec.name or str(spec.address)
 
@@ -234,59 +296,3 @@ def _denial(label: str) -> Refused:
 def _require_unicast(address: Address, label: str) -> None:
     if address.is_multicast or address.is_unspecified or address == IPv4Address(2**32 - 1):
         raise InvalidInput(f"{label} is not the address of a host. Give a unicast address.")
-
-
-def _without_network_and_broadcast(span: Span) -> Span:
-    """The ends of a block inside a larger subnet are ordinary hosts, and stay."""
-    links = [address.network for adapter in interfaces.adapters() for address in adapter.ipv4]
-
-    def is_no_host(address: Address) -> bool:
-        if holders := [link for link in links if address in link and link.prefixlen < 31]:
-            return any(address in (link[0], link[-1]) for link in holders)
-        return int(address) & 0xFF in (0, 255)  # A remote subnet's size is not known.
-
-    return Span(span.first + is_no_host(span.first), span.last - is_no_host(span.last), span.label)
-
-
-def _subnet_span(cidr: str) -> Span:
-    span = parse_target(cidr)
-    assert isinstance(span, Span)
-    return span
-
-
-def _on_link_ipv6() -> list[Span]:
-    return [
-        _subnet_span(f"{address.ip}/{max(64, address.network.prefixlen)}")
-        for adapter in interfaces.adapters()
-        if adapter.is_up
-        for address in adapter.ipv6
-    ]
-
-
-def _default_subnet(interface: str | None, run: Run) -> str:
-    adapter, address = interfaces.home_address(interface)
-    if address.network.num_addresses <= MAX_ADDRESSES:
-        return str(address.network)
-    narrowed = f"{ip_address(int(address.ip) & ~0xFF)}/24"
-    run.warn(f"{adapter.name} is on {address.network}, wider than a /16, so used {narrowed}.")
-    return narrowed
-
-
-def _scope(
-    address: Address, zone: str | None, chosen: str | None, run: Run
-) -> tuple[str | None, int]:
-    """The interface of a link-local IPv6 address, which means nothing without one."""
-    if address.version == 4 or not address.is_link_local:
-        if zone:
-            run.warn(f"Ignored the zone {quoted(zone)}: {address} is not link-local.")
-        return None, 0
-    if name := zone or chosen:
-        adapter = interfaces.named(name)
-    else:
-        candidates = [each for each in interfaces.adapters() if each.can_multicast and each.ipv6]
-        if len(candidates) != 1:
-            names = ", ".join(f"{address}%{each.name}" for each in candidates) or "an interface"
-            raise InvalidInput(f"{address} is link-local and needs a zone. Name {names}.")
-        adapter = candidates[0]
-        run.warn(f"Read {address} as {address}%{adapter.name}.")
-    return adapter.name, adapter.index

@@ -1,27 +1,30 @@
 """Who is there, by the best method that each address and this process allow.
 
-On the link, ARP decides, since no firewall hides a host from it. Beyond the link, and wherever ARP
-leaves a doubt, ICMP is tried and then TCP. The neighbour table fills in the rest.
+On the link, ARP or NDP decides, since no firewall hides a host from them. Beyond the link, and
+wherever they leave a doubt, ICMP is tried and then TCP. The neighbour table fills in the rest.
 """
 
 import socket
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from ipaddress import IPv4Interface, IPv6Interface, ip_address
 
 from msgspec import Struct
 
 from netscli.core.errors import CouldNotTest
-from netscli.core.policy import Target, TargetSet
+from netscli.core.policy import Prefix, Target
 from netscli.core.probes import batch, nudge, rounds, tcp, unreachable
 from netscli.core.probes.arp import ArpSocket
 from netscli.core.probes.icmp import EchoSocket
 from netscli.core.probes.lane import Lane, Patience
-from netscli.core.probes.rounds import Census
+from netscli.core.probes.rounds import Census, Prober
 from netscli.core.run import Run
 from netscli.core.system import backend, privileges
 from netscli.core.system.interfaces import Adapter
 from netscli.core.text import counted, some_of
+
+# One host has several IPv6 addresses as a matter of course, but not this many.
+MOST_IPV6_ADDRESSES = 24
 
 
 class Sighting(Struct):
@@ -44,7 +47,13 @@ def partition(
     targets: Sequence[Target], adapters: Sequence[Adapter]
 ) -> tuple[list[Sighting], list[Segment], list[Target]]:
     """This machine's own addresses, the targets on each of its links, and the rest."""
-    mine = {str(address.ip): adapter for adapter in adapters for address in adapter.addresses}
+    mine = {
+        f"{each.ip}%{adapter.name}"
+        if each.version == 6 and each.is_link_local
+        else str(each.ip): adapter
+        for adapter in adapters
+        for each in adapter.addresses
+    }
     segments = [
         Segment(adapter, address)
         for adapter in adapters
@@ -54,8 +63,8 @@ def partition(
     segments.sort(key=lambda segment: -segment.own.network.prefixlen)
     own, routed = [], []
     for target in targets:
-        if target.ip in mine:
-            own.append(Sighting(target, ["self"], True, mine[target.ip].mac))
+        if target.label in mine:
+            own.append(Sighting(target, ["self"], True, mine[target.label].mac))
             continue
         address = ip_address(target.ip)
         for segment in segments:
@@ -78,7 +87,19 @@ class Search:
         self._not_probed: dict[str, str] = {}
         self._errors: dict[str, str] = {}
         self._methods: dict[str, None] = {}
+        self._answered_multicast: dict[Target, list[str]] = {}
         self._complete = True
+
+    def follow(
+        self, prefix: Prefix, leads: Mapping[Target, list[str]], new: Sequence[Target]
+    ) -> Segment:
+        """Take in what a prefix's roll call gave. Returns the addresses still to be asked for."""
+        adapter = prefix.link.adapter
+        own, _, _ = partition(new, [adapter])
+        self.sightings |= {sighting.target.label: sighting for sighting in own}
+        self._answered_multicast |= {each: said for each, said in leads.items() if said}
+        others = [target for target in new if target.label not in self.sightings]
+        return Segment(adapter, prefix.own, others)
 
     def look(self, segments: Sequence[Segment], routed: Sequence[Target]) -> None:
         on_link = sum(len(segment.targets) for segment in segments)
@@ -92,6 +113,7 @@ class Search:
         for sighting in self.sightings.values():
             if sighting.mac in shared:
                 sighting.confirmed = False
+        self._credit_multicast()
         unconfirmed = [each.target for each in self.sightings.values() if not each.confirmed]
         untimed = [
             each.target
@@ -109,13 +131,13 @@ class Search:
 
     def shared_macs(self) -> set[str]:
         holders = Counter(
-            each.mac
+            (each.mac, MOST_IPV6_ADDRESSES if each.target.is_ipv6 else 1)
             for each in self.sightings.values()
-            if each.mac and not each.target.is_ipv6 and "self" not in each.evidence
+            if each.mac and "self" not in each.evidence
         )
-        return {mac for mac, count in holders.items() if count > 1}
+        return {mac for (mac, usual), count in holders.items() if count > usual}
 
-    def report(self, approved: TargetSet) -> None:
+    def report(self, asked: str, addresses: int) -> None:
         run = self._run
         failures = [
             cause for label, cause in self._not_probed.items() if label not in self.sightings
@@ -123,13 +145,9 @@ class Search:
         heard = any(
             each.confirmed and each.evidence != ["self"] for each in self.sightings.values()
         )
-        if (
-            self._not_probed
-            and not heard
-            and len(failures) + len(self.sightings) == len(approved.hosts)
-        ):
+        if self._not_probed and not heard and len(failures) + len(self.sightings) == addresses:
             cause = next(iter(self._not_probed.values()))
-            raise CouldNotTest(f"Could not test {approved.label}: {cause}.")
+            raise CouldNotTest(f"Could not test {asked}: {cause}.")
         for cause, count in Counter(failures).items():
             run.left_out(f"{counted(count, 'address')} not probed: {cause}.")
         # "Host unreachable" is a router's ordinary word for an unused address.
@@ -142,7 +160,7 @@ class Search:
             run.warn(f"Hosts may be hidden: the network reported {some_of(sorted(obstacles))}.")
         if not self._complete:
             run.cut_short("hosts may be missing. Try a smaller range.")
-        run.note(f"Searched {approved.label} by {', '.join(self._methods) or 'own address'}.")
+        run.note(f"Searched {asked} by {', '.join(self._methods) or 'own address'}.")
         for mac in sorted(self.shared_macs()):
             holders = [label for label, each in self.sightings.items() if each.mac == mac]
             run.warn(
@@ -163,43 +181,58 @@ class Search:
             sighting.rtt_s = rtt_s
         return sighting
 
+    def _credit_multicast(self) -> None:
+        for target, answers in self._answered_multicast.items():
+            if "self" not in self.sightings.get(target.label, Sighting(target)).evidence:
+                for evidence in answers:
+                    self._saw(target, evidence, None)
+
     def _ask_link(self, segment: Segment) -> None:
         name, run = segment.adapter.name, self._run
         wireless = backend.current.is_wireless(name)
-        arp = self._arp_socket(segment)
-        if arp:
-            self._methods[f"ARP on {name}"] = None
+        protocol = "ARP" if segment.own.version == 4 else "NDP"
+        direct = self._link_socket(segment, protocol)
+        if direct:
+            self._methods[f"{protocol} on {name}"] = None
             census = rounds.ask_everyone(
-                arp, segment.targets, run, wireless=wireless, while_listening=self._while_listening
+                direct,
+                segment.targets,
+                run,
+                wireless=wireless,
+                while_listening=self._while_listening,
             )
         else:
             self._methods[f"the kernel's neighbour table on {name}"] = None
             census = nudge.resolve_everyone(
                 segment.targets, run, wireless=wireless, while_listening=self._while_listening
             )
-        if segment.own.network.num_addresses > 2:  # The kernel refuses it, and it is no host.
+        if protocol == "ARP" and segment.own.network.num_addresses > 2:
+            # The kernel refuses it, and it is no host.
             census.not_probed.pop(str(segment.own.network.broadcast_address), None)
         self._not_probed |= census.not_probed
+        evidence = protocol.lower() if direct else "neighbor"
         for target in segment.targets:
             if reply := census.replies.get(target.label):
-                self._saw(target, "arp" if arp else "neighbor", reply.rtt_s).mac = reply.mac
+                self._saw(target, evidence, reply.rtt_s).mac = reply.mac
         for label, others in census.other_macs.items():
             macs = some_of(sorted({str(census.replies[label].mac), *others}))
             run.warn(f"Several devices answer for {label}, which may be an IP conflict: {macs}.")
-        if not arp:
+        if not direct:
             self._add_neighbours(segment.targets)
 
-    def _arp_socket(self, segment: Segment) -> ArpSocket | None:
-        if not isinstance(segment.own, IPv4Interface):
-            return None
+    def _link_socket(self, segment: Segment, protocol: str) -> Prober | None:
         try:
-            return ArpSocket(segment.adapter, segment.own.ip)
+            if isinstance(segment.own, IPv4Interface):
+                return ArpSocket(segment.adapter, segment.own.ip)
+            from netscli.core.probes.ndp import NdpSocket
+
+            return NdpSocket(segment.adapter, segment.own.ip)
         except PermissionError:
             self._run.note(
-                f"Direct ARP is faster and needs privileges. {privileges.raw_socket_fix()}"
+                f"Direct {protocol} is faster and needs privileges. {privileges.raw_socket_fix()}"
             )
         except OSError:
-            pass  # No packet sockets here; the kernel's own ARP finds the same hosts.
+            pass  # No packet sockets here; the kernel's own asking finds the same hosts.
         return None
 
     def _add_neighbours(self, targets: Sequence[Target]) -> None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from netscli.core.discover import count_hosts, find_hosts
+from netscli.core.discover import find_hosts
+from netscli.core.errors import Refused
 from netscli.core.models import Outcome, SweptHost
-from netscli.core.ports import PortList
+from netscli.core.policy import MAX_HOSTS_TIMES_PORTS
+from netscli.core.ports import DEFAULT_TCP_PORTS, PortList
 from netscli.core.run import Run
 from netscli.core.scan import choose_ports, survey_ports
 
@@ -17,24 +19,30 @@ def sweep(
     wait_for_names: bool = False,
     identify: bool = True,
 ) -> Outcome[list[SweptHost]]:
-    approved = run.policy.targets(targets, run)
+    approved = run.policy.targets(targets, run, searching=True)
     chosen = choose_ports(approved.hosts, ports, run)
+    if approved.prefixes:
+        chosen = sorted({*chosen, *run.policy.ports(ports, DEFAULT_TCP_PORTS)})
     with run.phase(0, 0.4):
         found = find_hosts(approved, run, wait_for_names=wait_for_names)
-    hosts = [host for host, _ in found]
-    if not found:
-        return run.finish([], **count_hosts(approved, hosts))
-    round_trips_s = {host.ip: host.rtt_ms / 1000 for host in hosts if host.rtt_ms is not None}
+    hosts = found.sightings
+    if not hosts:
+        return run.finish([], **found.counts)
+    if len(hosts) * len(chosen) > MAX_HOSTS_TIMES_PORTS:  # A prefix cannot be counted beforehand.
+        raise Refused(
+            f"The {len(hosts):,} hosts found, with {len(chosen):,} ports each, exceed the limit of "
+            f"{MAX_HOSTS_TIMES_PORTS:,} probes. No port was scanned. Use fewer ports."
+        )
     with run.phase(0.4, 1):
         survey = survey_ports(
-            [target for _, target in found],
+            [host.target for host in hosts],
             chosen,
             run,
             identify=identify,
-            round_trips_s=round_trips_s,
+            round_trips_s={host.target.label: host.rtt_s for host in hosts},
         )
     rows = [
-        SweptHost(host, survey.open_rows(lane))
-        for host, lane in zip(hosts, survey.lanes, strict=True)
+        SweptHost(found.row(host, open_ports), open_ports)
+        for host, open_ports in zip(hosts, map(survey.open_rows, survey.lanes), strict=True)
     ]
-    return run.finish(rows, **count_hosts(approved, hosts), **survey.counts())
+    return run.finish(rows, **found.counts, **survey.counts())

@@ -13,6 +13,7 @@ from netscli.core.text import quoted
 
 Address = IPv4Address | IPv6Address
 
+MAX_ADDRESSES = 65_536
 MAX_TARGET_CHARACTERS = 2048
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://(?:[^/?#]*@)?([^/?#]*)(?:[/?#].*)?", re.DOTALL)
@@ -22,6 +23,7 @@ _NAME = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
 # The C library reads any name that ends like this as an address: 010.0.0.1, 0x7f.1, 2130706433.
 _NUMERIC_ENDING = re.compile(r"(?:^|\.)(?:[0-9-]+|0x[0-9a-f]*)\.?$")
 _DASHED = re.compile(r"([0-9]+(?:\.[0-9]+){3}) ?[-\N{EN DASH}] ?([0-9.]+)")
+_DASHED_IPV6 = re.compile(r"([0-9a-f]*:[0-9a-f:]+)[-\N{EN DASH}]([0-9a-f:]+)(?:%(.+))?", re.I)
 
 
 class HostSpec(Struct, frozen=True):
@@ -63,6 +65,8 @@ def parse_target(text: str) -> HostSpec | Span:
     text = _trimmed(text)
     if dashed := _DASHED.fullmatch(text):
         return _parse_dashed(text, dashed[1], dashed[2])
+    if dashed := _DASHED_IPV6.fullmatch(text):
+        return _parse_dashed_ipv6(text, *dashed.groups())
     if "/" in text and not _URL.fullmatch(text):
         return _parse_subnet(text)
     return parse_host(text)
@@ -76,8 +80,11 @@ def parse_host(text: str) -> HostSpec:
         if "\\" in text:
             raise InvalidInput("Programs disagree on a URL with a backslash. Give the host alone.")
         host = url[1].replace("%25", "%")
-    elif "/" in text or _DASHED.fullmatch(text):
-        raise InvalidInput(f"{quoted(text)} is not one host. Give a single address or name.")
+    elif "/" in text or _DASHED.fullmatch(text) or _DASHED_IPV6.fullmatch(text):
+        raise InvalidInput(
+            f"{quoted(text)} is not one host. Give a single address or name; "
+            "discover and sweep take ranges."
+        )
 
     port = None
     if split := _BRACKETED.fullmatch(host) or _WITH_PORT.fullmatch(host):
@@ -157,6 +164,9 @@ def _parse_ipv6(text: str) -> tuple[IPv6Address, str | None]:
 
 def _parse_subnet(text: str) -> Span:
     host, _, prefix = (part.strip() for part in text.partition("/"))
+    if ":" in host:
+        prefix, sign, late_zone = prefix.partition("%")  # fe80::/64%eth0 and fe80::%eth0/64.
+        host = host.removeprefix("[").removesuffix("]") + sign + late_zone
     address, zone = _parse_ipv6(host) if ":" in host else (_parse_ipv4(host), None)
     try:
         network = ip_interface(f"{address}/{prefix}").network
@@ -172,11 +182,21 @@ def _parse_subnet(text: str) -> Span:
 def _parse_dashed(text: str, start: str, end: str) -> Span:
     first = _parse_ipv4(start)
     last = _parse_ipv4(end if "." in end else f"{start.rpartition('.')[0]}.{end}")
-    if last < first:
+    return _between(text, first, last)
+
+
+def _parse_dashed_ipv6(text: str, start: str, end: str, zone: str | None) -> Span:
+    first, _ = _parse_ipv6(start)
+    last, _ = _parse_ipv6(end if ":" in end else f"{first.exploded.rpartition(':')[0]}:{end}")
+    return _between(text, first, last, zone)
+
+
+def _between(text: str, first: Address, last: Address, zone: str | None = None) -> Span:
+    if int(last) < int(first):
         raise InvalidInput(f"The range {text} runs backwards. Write {last}-{first}.")
-    return Span(first, last, f"{first}-{last}")
+    return Span(first, last, f"{first}-{last}", zone=zone)
 
 
 def address_order(ip: str) -> tuple[int, int]:
-    address = ip_address(ip)
+    address = ip_address(ip.partition("%")[0])
     return address.version, int(address)

@@ -25,7 +25,8 @@ OneHost = Annotated[str, Meta(description="IP address or host name")]
 Subnet = Annotated[
     str | None,
     Meta(
-        description="CIDR up to a /16, or a range like 10.0.0.5-20. Default: this machine's subnet"
+        description="CIDR up to a /16, a range like 10.0.0.5-20, or an on-link IPv6 /64 "
+        "(fe80::%eth0/64 too). Default: this machine's IPv4 subnet"
     ),
 ]
 Ports = Annotated[
@@ -56,8 +57,9 @@ class DiscoverArgs(ScanningArgs):
 
 @network.tool("Discover hosts", Effects.SENDS_PROBES)
 def discover_network(args: DiscoverArgs, call: Call) -> Outcome[list[Host]]:
-    """Find the hosts on a subnet, with MAC, vendor and name, even those that ignore ping.
-    Start here to learn what is on the network. A host with confirmed=false may not be there."""
+    """Find the hosts on a subnet, with MAC, vendor, name and likely kind, even those that ignore
+    ping. Start here to learn what is on the network. A host with confirmed=false may not be there.
+    An IPv6 /64 is searched by multicast, which is not exhaustive."""
     from netscli.core.discover import discover
 
     call.run.tune(args.timeout, args.max_concurrent)
@@ -139,7 +141,8 @@ def get_arp_table(args: Args, call: Call) -> Outcome[list[ArpEntry]]:
 
 @network.tool("Inspect a host", Effects.SENDS_PROBES)
 def inspect_host(args: InspectArgs, call: Call) -> Outcome[Inspection]:
-    """Describe one host: ping, TCP ports, name, MAC, vendor, and an OS hint with its evidence."""
+    """Describe one host: ping, TCP ports, names, MAC, vendor, and its likely kind and OS, each
+    with evidence."""
     from netscli.core.inspect import inspect
 
     call.run.tune(args.timeout, args.max_concurrent)

@@ -10,6 +10,7 @@ from netscli.core.text import counted
 
 STATUS_STYLES = {"open": "green", "closed": "dim", "error": "red"}
 EXPIRY_WARNING_DAYS = 30
+CUT_WIDTH, WRAPPED_WIDTH = 13, 18  # The least that a vendor and a name are squeezed into.
 _COMPANY_SUFFIX = re.compile(
     r"(?:[ ,]+(?:inc|incorporated|corp|corporation|co|ltd|limited|llc|gmbh|ag|b\.?v|s\.?a)\.?)+$",
     re.I,
@@ -32,13 +33,14 @@ def hosts(screen: Screen, found: Sequence[Host], counts: Mapping[str, int]) -> N
         Column("NAME", wraps=True),
         Column("MAC"),
         Column("VENDOR", cuts=True),
+        Column("KIND"),
         Column("TIME", right=True),
     ]
     rows = [
-        (_address(host), host.hostname, host.mac, _maker(host), duration(host.rtt_ms))
+        (_address(host), host.hostname, host.mac, _maker(host), host.kind, duration(host.rtt_ms))
         for host in found
     ]
-    screen.table(columns, rows)
+    _host_table(screen, columns, rows, spare=("TIME", "MAC", "VENDOR"))
     _summary(screen, _host_count(counts), after_rows=bool(rows))
 
 
@@ -50,13 +52,14 @@ def swept(screen: Screen, found: Sequence[SweptHost], counts: Mapping[str, int])
         Column("ADDRESS"),
         Column("NAME", wraps=True),
         Column("VENDOR", cuts=True),
+        Column("KIND"),
         Column("OPEN PORTS", wraps=True),
     ]
     rows = [
-        (_address(each.host), each.host.hostname, _maker(each.host), services(each.open_ports))
-        for each in found
+        (_address(host), host.hostname, _maker(host), host.kind, services(open_ports))
+        for host, open_ports in ((each.host, each.open_ports) for each in found)
     ]
-    screen.table(columns, rows)
+    _host_table(screen, columns, rows, spare=("VENDOR",))
     total = f"{_host_count(counts)}; {counted(counts.get('open', 0), 'open port')}"
     _summary(screen, total, after_rows=bool(rows))
 
@@ -75,8 +78,12 @@ def inspection(screen: Screen, found: Inspection, counts: Mapping[str, int]) -> 
         [
             ("Address", (found.ip, "bold cyan")),
             ("Name", found.hostname),
-            ("MAC", found.mac),
+            ("NetBIOS", found.netbios_name),
+            ("SSDP", ", ".join(filter(None, (found.ssdp_name, found.ssdp_server)))),
+            ("MAC", f"{found.mac} (randomised)" if found.random_mac else found.mac),
             ("Vendor", found.vendor),
+            ("Kind", found.kind),
+            *(("", (f"- {each}", "dim")) for each in found.kind_evidence),
             ("Ping", _ping_result(found.ping)),
             (
                 "OS hint",
@@ -107,6 +114,25 @@ def ping_summary(screen: Screen, summary: PingSummary) -> None:
         screen.line(", ".join(known))
 
 
+def _host_table(
+    screen: Screen, columns: Sequence[Column], rows: Sequence[Sequence[Cell]], spare: Sequence[str]
+) -> None:
+    """Spare columns go, in turn, before an address or an ordinary name is broken across lines."""
+    widths = {}
+    for number, column in enumerate(columns):
+        cells = (row[number] for row in rows)
+        texts = [str(cell[0] if isinstance(cell, tuple) else cell) for cell in cells if cell]
+        if texts:
+            natural = max(map(len, (column.heading, *texts)))
+            enough = CUT_WIDTH if column.cuts else WRAPPED_WIDTH if column.wraps else natural
+            widths[column.heading] = min(natural, enough)
+    for heading in spare:
+        if sum(widths.values()) + 2 * (len(widths) - 1) > screen.console.width:
+            widths.pop(heading, None)
+    kept = [number for number, column in enumerate(columns) if column.heading in widths]
+    screen.table([columns[n] for n in kept], [[row[n] for n in kept] for row in rows])
+
+
 def _summary(screen: Screen, text: str, *, after_rows: bool) -> None:
     if after_rows:
         screen.line()
@@ -118,12 +144,15 @@ def _address(host: Host) -> Cell:
 
 
 def _maker(host: Host) -> Cell:
-    return ("this machine", "dim") if host.is_self else brand(host.vendor)
+    if host.is_self:
+        return ("this machine", "dim")
+    return ("random MAC", "dim") if host.random_mac else brand(host.vendor)
 
 
 def _host_count(counts: Mapping[str, int]) -> str:
     doubt = f", {counts['unconfirmed']} unconfirmed (?)" if counts["unconfirmed"] else ""
-    return f"{counted(counts['hosts'], 'host')} in {counted(counts['addresses'], 'address')}{doubt}"
+    searched = counted(counts["addresses"], "likely address" if "prefixes" in counts else "address")
+    return f"{counted(counts['hosts'], 'host')} in {searched}{doubt}"
 
 
 def _port_count(counts: Mapping[str, int]) -> str:

@@ -66,16 +66,20 @@ def _quoted_request(quote: bytes, reason: str) -> Echo | None:
     return Echo(identifier, sequence, quote[_HEADER.size :], error=reason)
 
 
+def open_socket(family: socket.AddressFamily) -> socket.socket:
+    protocol = ICMPV6 if family == socket.AF_INET6 else socket.IPPROTO_ICMP
+    try:
+        return socket.socket(family, socket.SOCK_RAW, protocol)
+    except PermissionError:
+        return socket.socket(family, socket.SOCK_DGRAM, protocol)
+
+
 class EchoSocket:
     """Raises OSError if the kernel allows neither kind of socket."""
 
     def __init__(self, family: socket.AddressFamily, via: str | None = None) -> None:
         self._ipv6 = family == socket.AF_INET6
-        protocol = ICMPV6 if self._ipv6 else socket.IPPROTO_ICMP
-        try:
-            self.sock = socket.socket(family, socket.SOCK_RAW, protocol)
-        except PermissionError:
-            self.sock = socket.socket(family, socket.SOCK_DGRAM, protocol)
+        self.sock = open_socket(family)
         if via:
             backend.current.bind_to_interface(self.sock, via)
         arrival.prepare(self.sock)

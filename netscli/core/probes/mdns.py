@@ -9,6 +9,7 @@ import struct
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
+from itertools import product
 from typing import Self
 
 from zeroconf import DNSIncoming, DNSRecord
@@ -65,15 +66,19 @@ class Querier:
     is answered to the group, but at most once a second, and another program may hold the port.
     """
 
-    def __init__(self, links: Sequence[Link]) -> None:
+    def __init__(self, links: Sequence[Link], *, ipv6: bool = True) -> None:
+        """Without `ipv6`, a link that has IPv4 is asked over that alone."""
         self.failures: dict[str, str] = {}  # Interface to cause, where nothing could be sent.
         self._sockets = ExitStack()
         self._senders: list[tuple[str, socket.socket, SocketAddress]] = []
         self._reached: set[str] = set()
         for link in links:
-            for port in (0, MDNS_PORT):
+            families = [socket.AF_INET] if link.adapter.ipv4 else []
+            if link.adapter.ipv6 and (ipv6 or not families):
+                families.append(socket.AF_INET6)
+            for family, port in product(families, (0, MDNS_PORT)):
                 try:
-                    self._senders.append((link.adapter.name, *self._open(link, port)))
+                    self._senders.append((link.adapter.name, *self._open(link, family, port)))
                 except OSError as error:
                     self.failures[link.adapter.name] = privileges.explain(error)
 
@@ -106,13 +111,12 @@ class Querier:
                     for _ in range(MAX_READS):
                         yield from parse_records(sock.recv(9000))
 
-    def _open(self, link: Link, port: int) -> tuple[socket.socket, SocketAddress]:
+    def _open(self, link: Link, family: int, port: int) -> tuple[socket.socket, SocketAddress]:
         adapter = link.adapter
-        family = socket.AF_INET if adapter.ipv4 else socket.AF_INET6
         sock = self._sockets.enter_context(socket.socket(family, socket.SOCK_DGRAM))
         sock.setblocking(False)
         group: SocketAddress
-        if adapter.ipv4:
+        if family == socket.AF_INET:
             group, own = (GROUP_V4, MDNS_PORT), adapter.ipv4[0].ip.packed
             sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, own)
             sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_TTL, 255)

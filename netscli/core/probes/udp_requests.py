@@ -32,10 +32,10 @@ def dns_version_request() -> bytes:
     return _question([b"version", b"bind"], record_type=16, record_class=3)
 
 
-def ssdp_search(host: str) -> bytes:
+def ssdp_search(host: str, wanted: str = "upnp:rootdevice") -> bytes:
     return (
         f'M-SEARCH * HTTP/1.1\r\nHOST: {host}:{SSDP_PORT}\r\nMAN: "ssdp:discover"\r\n'
-        "MX: 1\r\nST: upnp:rootdevice\r\n\r\n"
+        f"MX: 1\r\nST: {wanted}\r\n\r\n"
     ).encode()
 
 

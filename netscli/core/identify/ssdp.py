@@ -1,0 +1,44 @@
+"""What a UPnP device says in the headers of its SSDP replies. Its LOCATION is never fetched."""
+
+import re
+from base64 import b64decode
+from contextlib import suppress
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from netscli.core.identify import http
+from netscli.core.models import Http
+
+MAX_TYPES = 32
+_SONY_NAME = re.compile(r'pa="([^"]+)"')
+
+
+class Upnp(Struct):
+    name: str | None = None
+    server: str | None = None
+    types: list[str] = []
+
+    def add(self, reply: bytes) -> None:
+        """A device sends one reply for each of its types. Any bytes are safe to pass in."""
+        response = http.parse_response(reply)
+        if not response or not (stated := http.header(response, "st")):
+            return
+        self.name = self.name or _name(response)
+        self.server = self.server or http.header(response, "server") or None
+        is_type = not stated.startswith(("uuid:", "upnp:", "ssdp:"))
+        if is_type and stated not in self.types and len(self.types) < MAX_TYPES:
+            self.types.append(stated)
+
+
+def _name(response: Http) -> str | None:
+    """The standard has no header for a name, so these are the makers' own."""
+    if name := http.header(response, "dlnadevicename.lge.com"):
+        return unquote(name)
+    if name := http.header(response, "x-friendly-name"):
+        with suppress(ValueError):  # Televisions write it in base 64, and others plainly.
+            if (decoded := b64decode(name, validate=True).decode()).isprintable():
+                return decoded
+        return name
+    sony = _SONY_NAME.search(http.header(response, "x-av-physical-unit-info") or "")
+    return sony[1] if sony else None
