@@ -22,7 +22,7 @@ from netscli.cli.declare import (
 from netscli.cli.output.progress import ProgressBar
 from netscli.cli.output.screen import Screen
 from netscli.cli.parser import Parser, parse
-from netscli.core.errors import user_message
+from netscli.core.errors import NetscliError, user_message
 from netscli.core.run import Run
 from netscli.core.system.privileges import raise_descriptor_limit
 from netscli.core.targets import each_target
@@ -96,6 +96,10 @@ def _print(report: Report, output_format: str | None, colour: bool | None) -> No
         else:
             report.show(Screen(sys.stdout, colour))
         sys.stdout.flush()
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise NetscliError(f"Could not write the result: {error.strerror}.") from error
     finally:  # A reader that left early has still read something that may need a warning.
         for note in () if output_format else outcome.notes:
             aside.line(note, "dim")

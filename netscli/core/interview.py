@@ -2,10 +2,12 @@
 
 import threading
 from collections import deque
-from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Self
 
 from netscli.core.budget import Share
-from netscli.core.conversation import MOST_CONNECTIONS, identify
+from netscli.core.conversation import identify
 from netscli.core.identify.identity import Identity
 from netscli.core.policy import Target
 from netscli.core.run import TICK_S, Run
@@ -36,31 +38,63 @@ class _Slots:
             self._taken -= 1
 
 
-def interview_all(ports: Sequence[OpenPort], run: Run) -> dict[OpenPort, Identity]:
-    waiting = deque(ports)
-    found: dict[OpenPort, Identity] = {}
-    turn = threading.Condition()
+class Interviews:
+    """Each begins as soon as it is added, while other hosts are still being scanned."""
 
-    def work() -> None:
-        while waiting and not run.stopped:
-            with turn:
-                if not waiting or not slots.take():
-                    turn.wait(TICK_S / 5)
-                    continue
-                port = waiting.popleft()
-            identity = identify(*port, run, slots)
-            with turn:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._found: dict[OpenPort, Identity] = {}
+        self._added = 0
+        self._waiting: deque[OpenPort] = deque()
+        self._workers: list[Task[None]] = []
+        self._busy = 0
+        self._turn = threading.Condition()
+        self._claim = ExitStack()
+        self._slots: _Slots | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._waiting.clear()
+        with self._claim:
+            for worker in self._workers:
+                worker.result()
+
+    def add(self, target: Target, port: int) -> None:
+        run = self._run
+        if not self._slots:
+            self._slots = _Slots(self._claim.enter_context(run.budget.share(run.window)))
+        with self._turn:
+            self._added += 1
+            self._waiting.append((target, port))
+            if self._busy < min(run.window, run.budget.capacity, MAX_INTERVIEWS):
+                self._busy += 1
+                self._workers.append(Task(partial(self._work, self._slots)))
+
+    def results(self) -> dict[OpenPort, Identity]:
+        found = self._found
+        for worker in self._workers:
+            while not worker.wait(TICK_S):
+                self._run.progress(len(found) / self._added, f"{len(found)} services identified")
+        if missing := self._added - len(found):
+            self._run.cut_short(f"{counted(missing, 'open port')} went unidentified.")
+        return found
+
+    def _work(self, slots: _Slots) -> None:
+        while port := self._next(slots):
+            identity = identify(*port, self._run, slots)
+            with self._turn:
                 slots.give_back()
-                turn.notify()
-                if not run.stopped or identity != Identity():
-                    found[port] = identity
-                run.progress(len(found) / len(ports), f"{len(found)} services identified")
+                self._turn.notify()
+                if not self._run.stopped or identity != Identity():
+                    self._found[port] = identity
 
-    interviews = min(run.window, run.budget.capacity, MAX_INTERVIEWS, len(ports))
-    with run.budget.share(min(run.window, interviews * MOST_CONNECTIONS)) as share:
-        slots = _Slots(share)
-        for task in [Task(work) for _ in range(interviews)]:
-            task.result()
-    if missing := len(ports) - len(found):
-        run.cut_short(f"{counted(missing, 'open port')} went unidentified.")
-    return found
+    def _next(self, slots: _Slots) -> OpenPort | None:
+        with self._turn:
+            while self._waiting and not self._run.stopped:
+                if slots.take():
+                    return self._waiting.popleft()
+                self._turn.wait(TICK_S / 5)
+            self._busy -= 1
+            return None

@@ -2,7 +2,8 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import filterfalse
 from operator import attrgetter
 
@@ -17,7 +18,7 @@ from netscli.core.policy import Target
 from netscli.core.ports import DEFAULT_TCP_PORTS, DEFAULT_UDP_PORTS, PRINTER_PORTS, PortList
 from netscli.core.probes import batch, syn, tcp, udp
 from netscli.core.probes.lane import Answer, Lane, Patience
-from netscli.core.run import Run
+from netscli.core.run import DEFAULT_WINDOW, Run
 from netscli.core.system import backend
 from netscli.core.text import counted, some_of
 
@@ -143,17 +144,17 @@ def survey_ports(
     known = round_trips_s or {}
     lanes = [Lane(target, order, patience, known.get(target.label)) for target in targets]
     survey = PortSurvey(lanes, ports, udp)
-    with run.phase(0, 0.8 if identify and not udp else 1):
-        batch.drive(wire, lanes, run, on_tick=_Progress(lanes, len(ports), run).report)
+    drive = partial(batch.drive, wire, lanes, run, on_tick=_Progress(lanes, len(ports), run).report)
+    if identify and not udp:
+        _drive_and_identify(drive, survey, run)
+    else:
+        drive()
     run.note(
-        f"Probed {counted(len(ports), 'UDP port' if udp else 'TCP port')} on "
+        f"{'Probed' if all(lane.finished for lane in lanes) else 'Began on'} {counted(len(ports), 'UDP port' if udp else 'TCP port')} on "
         f"{targets[0].label if len(targets) == 1 else counted(len(targets), 'host')}"
         f"{', by SYN' if isinstance(wire, syn.SynWire) else ''}."
     )
     _report_gaps(survey, run)
-    if identify and not udp:
-        with run.phase(0.8, 1):
-            _identify(survey, run)
     return survey
 
 
@@ -216,7 +217,8 @@ class _Progress:
 
 def _report_gaps(survey: PortSurvey, run: Run) -> None:
     if unfinished := [lane.target.label for lane in survey.lanes if not lane.finished]:
-        run.cut_short(f"some ports of {some_of(unfinished)} were not tested. Scan fewer at once.")
+        advice = "" if run.cancelled else " Scan fewer at once."
+        run.cut_short(f"some ports of {some_of(unfinished)} were not tested.{advice}")
     causes = Counter(
         str(answer.detail)
         for lane in survey.lanes
@@ -240,11 +242,28 @@ def _giving_up(survey: PortSurvey, why: str) -> str:
     return some_of([lane.target.label for lane in survey.lanes if lane.gave_up == why])
 
 
-def _identify(survey: PortSurvey, run: Run) -> None:
-    found = [(lane.target, port) for lane in survey.lanes for port in open_ports(lane)]
-    if spared := sorted({port for _, port in found if port in PRINTER_PORTS}):
-        run.note(f"Sent nothing to port {some_of(spared)}, since a printer would print it.")
-    if to_ask := [(target, port) for target, port in found if port not in PRINTER_PORTS]:
-        from netscli.core.interview import interview_all
+def _drive_and_identify(drive: Callable[..., None], survey: PortSurvey, run: Run) -> None:
+    """A host is interviewed once its own scan is over, so the two never share a rate limit."""
+    from netscli.core.interview import Interviews
 
-        survey.identities = interview_all(to_ask, run)
+    spared: set[int] = set()
+    unasked = dict.fromkeys(survey.lanes)
+
+    def interview(lane: Lane) -> None:
+        del unasked[lane]
+        for port in open_ports(lane):
+            if port in PRINTER_PORTS:
+                spared.add(port)
+            else:
+                interviews.add(lane.target, port)
+
+    with Interviews(run) as interviews:
+        with run.phase(0, 0.8):
+            # Whoever lowers the concurrency wants no connections on top of it.
+            drive(on_finished=interview if run.window >= DEFAULT_WINDOW else lambda lane: None)
+        for lane in list(unasked):
+            interview(lane)
+        with run.phase(0.8, 1):
+            survey.identities = interviews.results()
+    if spared:
+        run.note(f"Sent nothing to port {some_of(sorted(spared))}, since a printer would print it.")

@@ -83,3 +83,9 @@ def test_a_reader_that_leaves_early_ends_the_command_quietly(sealed):
     scan.stdout.readline()
     scan.stdout.close()
     assert (scan.stderr.read(), scan.wait()) == (b"", 0)
+
+
+def test_a_full_disk_is_not_passed_off_as_a_failed_test(netscli):
+    to_full_disk = ("sh", "-c", '"$@" >/dev/full', "sh")
+    failed = netscli("interfaces --json", prefix=to_full_disk, status=1)
+    assert "Could not write the result: No space left on device." in failed.err

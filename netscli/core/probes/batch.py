@@ -10,8 +10,6 @@ from netscli.core.probes.lane import Answer, Lane
 from netscli.core.run import Run
 from netscli.core.system import privileges
 
-# Sending more than this between reads would inflate the round trips that we measure.
-BURST = 32
 EXPIRY_CHECK_S = 0.005
 SHORTAGE_PATIENCE_S = 3.0
 
@@ -20,6 +18,7 @@ class Wire(Protocol):
     """One way of asking a port. It reports each probe to its lane exactly once."""
 
     capacity: int
+    burst: int  # The most to send between reads. It inflates the round trips that we measure.
 
     def __len__(self) -> int:
         """The probes in flight."""
@@ -50,7 +49,7 @@ def drive(
     try:
         with run.budget.share(min(run.window, wire.capacity)) as share:
             while not run.stopped and (sender.has_work or len(wire)):
-                sent = sender.send(min(share.room(len(wire)), BURST))
+                sent = sender.send(min(share.room(len(wire)), wire.burst))
                 # Read before expiring, against the earlier clock: our own stall is not silence.
                 now = time.monotonic()
                 sender.review(wire.receive(0 if sent else EXPIRY_CHECK_S))

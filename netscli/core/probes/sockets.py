@@ -31,7 +31,7 @@ def reached_itself(sock: BareSocket, target: Target, port: int) -> bool:
 
 
 class SocketWire(ABC):
-    capacity = poller.CAPACITY
+    capacity, burst = poller.CAPACITY, 32
     events: int
 
     def __init__(self) -> None:

@@ -12,20 +12,24 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import islice
+from operator import length_hint
 from time import monotonic
 
 from netscli.core.budget import MAX_IN_FLIGHT
 from netscli.core.policy import Target
 from netscli.core.probes import unreachable
 from netscli.core.probes.lane import Answer, Burst, Lane
+from netscli.core.probes.second_sender import SecondSender
 from netscli.core.probes.sockets import BareSocket, nonblocking_socket
 from netscli.core.system import poller
 
 SYN, RST, ACK = 0x02, 0x04, 0x10
 SO_ATTACH_FILTER = 26
 COPY = 2**16
+SHARED_BURST = 64  # A smaller one is sent before a second thread could wake.
 # Six words of header, a window, and an MSS option: some stacks ignore a SYN that has none.
-OFFSET_AND_FLAGS, WINDOW, MSS_OPTION = 0x6000 | SYN, 64_240, 0x020405B4
+FLAGS, WINDOW, MSS_OPTION = 0x6000 | SYN, 64_240, 0x020405B4
 
 _SYN = struct.Struct("!HHI4xHHH2xI")
 _REPLY = struct.Struct("!H6xIxB")  # Its port, what it acknowledges, its flags.
@@ -43,10 +47,11 @@ def is_allowed() -> bool:
 
 
 class SynWire:
-    capacity = MAX_IN_FLIGHT
+    capacity, burst = MAX_IN_FLIGHT, 256
 
     def __init__(self) -> None:
         self._poller = poller.new_poller()
+        self._second = SecondSender()
         self._lines: dict[Lane, _Line] = {}
         self._by_descriptor: dict[int, _Line] = {}
 
@@ -60,7 +65,7 @@ class SynWire:
             line = self._lines[lane] = _Line(lane)
             self._by_descriptor[line.sock.fileno()] = line
             self._poller.register(line.sock.fileno(), poller.READ)
-        self._lines[lane].send(ports)
+        self._lines[lane].send(ports, self._second)
 
     def receive(self, wait_s: float) -> set[Lane]:
         lines = [self._by_descriptor[each] for each, _ in self._poller.poll(wait_s * 1000)]
@@ -72,6 +77,7 @@ class SynWire:
         return {lane for lane, line in self._lines.items() if line.expire(now)}
 
     def close(self) -> None:
+        self._second.close()
         for lane in list(self._lines):
             self._hang_up(lane)
 
@@ -99,35 +105,52 @@ class _Line:
             holder = resources.enter_context(socket.socket(target.family, socket.SOCK_STREAM))
             holder.bind(("", 0))
             self._port: int = holder.getsockname()[1]
-            self.sock = nonblocking_socket(target, socket.SOCK_RAW, socket.IPPROTO_TCP)
-            resources.callback(self.sock.close)
-            _hear_only(self.sock, self._port)
+            self.sock = _raw_socket(target, self._port, resources)
             unreachable.ask_for_errors(self.sock)
-            for buffer in (socket.SO_RCVBUF, socket.SO_SNDBUF):
-                self.sock.setsockopt(socket.SOL_SOCKET, buffer, 2**20)
-            self.sock.connect(target.socket_address(0))
+            # A socket is locked while it sends. Nothing comes to port 0, so this one hears nothing.
+            self._second_sock = _raw_socket(target, 0, resources)
             self.resources = resources.pop_all()
         self._fixed_sum = self._sum_of_fixed_fields(target)
 
-    def send(self, ports: Iterator[int]) -> None:
-        burst, flights = Burst(self.lane, monotonic()), self.flights
-        send, pack, own_port, fixed_sum = self.sock.send, _SYN.pack, self._port, self._fixed_sum
+    def send(self, ports: Iterator[int], second: SecondSender) -> None:
+        burst, size = Burst(self.lane, monotonic()), length_hint(ports)
+        if size < SHARED_BURST:
+            self._send_each(ports, burst)
+            return
+        handed_over = dict(self._packets(islice(ports, size * 4 // 7), burst))
+        sent: list[int] = []
+        try:
+            with second.sending(self._second_sock, list(handed_over.values()), sent):
+                self._send_each(ports, burst)
+        finally:
+            # Whatever stopped the second sender, this one will meet it and report it.
+            unsent = list(handed_over)[len(sent) :]
+            self.lane.put_back([each % COPY for each in unsent if self.flights.pop(each, None)])
+
+    def _packets(self, ports: Iterator[int], burst: Burst) -> Iterator[tuple[int, bytes]]:
+        flights, pack, own_port, fixed_sum = self.flights, _SYN.pack, self._port, self._fixed_sum
         for port in ports:
             number = port
             while number in flights:
                 number += COPY
+            flights[number] = burst
             sequence = self._base + number
             checksum = -(fixed_sum + port + sequence) % 0xFFFF
-            packet = pack(own_port, port, sequence, OFFSET_AND_FLAGS, WINDOW, checksum, MSS_OPTION)
+            yield number, pack(own_port, port, sequence, FLAGS, WINDOW, checksum, MSS_OPTION)
+
+    def _send_each(self, ports: Iterator[int], burst: Burst) -> None:
+        send = self.sock.send
+        for number, packet in self._packets(ports, burst):
             while True:
                 try:
                     send(packet)
                     break
                 except OSError:
+                    del self.flights[number]
                     # Linux also fails a send to report an ICMP error for an earlier one.
                     if not self._read_errors():
                         raise
-            flights[number] = burst
+                    self.flights[number] = burst
 
     def receive(self) -> None:
         lane, receive, unpack = self.lane, self.sock.recv, _REPLY.unpack_from
@@ -184,8 +207,18 @@ class _Line:
         """The checksum adds 16-bit words modulo 0xFFFF, so a wider field can be added whole."""
         ends = (self.sock.getsockname()[0].partition("%")[0], target.ip)
         addresses = sum(int.from_bytes(socket.inet_pton(target.family, ip)) for ip in ends)
-        header = self._port + OFFSET_AND_FLAGS + WINDOW + MSS_OPTION
+        header = self._port + FLAGS + WINDOW + MSS_OPTION
         return (addresses + socket.IPPROTO_TCP + _SYN.size + header) % 0xFFFF
+
+
+def _raw_socket(target: Target, own_port: int, resources: ExitStack) -> BareSocket:
+    sock = nonblocking_socket(target, socket.SOCK_RAW, socket.IPPROTO_TCP)
+    resources.callback(sock.close)
+    _hear_only(sock, own_port)
+    for buffer in (socket.SO_RCVBUF, socket.SO_SNDBUF):
+        sock.setsockopt(socket.SOL_SOCKET, buffer, 2**20)
+    sock.connect(target.socket_address(0))
+    return sock
 
 
 def _hear_only(sock: BareSocket, port: int) -> None:
