@@ -57,9 +57,9 @@ def find_hosts(approved: TargetSet, run: Run, *, wait_for_names: bool) -> Findin
     targets = {target.label: target for target in approved.hosts}
     with NameFinder(links, run, ipv6=ipv6) as names:
 
-        def while_listening(census: Census) -> None:
+        def while_listening(census: Census, idle: bool) -> None:
             names.ask(targets[label] for label in (*search.sightings, *census.replies))
-            if segments:
+            if segments and idle:
                 vendors.load()
 
         search = Search(own, run, while_listening)

@@ -99,6 +99,7 @@ class Port(Row, kw_only=True):
     error: str | None = None
     ip: str
     reason: str
+    service_confirmed: bool = False  # Otherwise `service` is only the usual one for the number.
 
 
 class SweptHost(Row):

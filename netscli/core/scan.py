@@ -98,6 +98,7 @@ class PortSurvey(Struct):
             error=identity.error,
             ip=lane.target.label,
             reason=answer.reason,
+            service_confirmed=bool(identity.service),
         )
 
 
@@ -149,8 +150,9 @@ def survey_ports(
         _drive_and_identify(drive, survey, run)
     else:
         drive()
+    verb = "Probed" if all(lane.finished for lane in lanes) else "Began probing"
     run.note(
-        f"{'Probed' if all(lane.finished for lane in lanes) else 'Began on'} {counted(len(ports), 'UDP port' if udp else 'TCP port')} on "
+        f"{verb} {counted(len(ports), 'UDP port' if udp else 'TCP port')} on "
         f"{targets[0].label if len(targets) == 1 else counted(len(targets), 'host')}"
         f"{', by SYN' if isinstance(wire, syn.SynWire) else ''}."
     )

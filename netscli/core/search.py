@@ -6,7 +6,7 @@ wherever they leave a doubt, ICMP is tried and then TCP. The neighbour table fil
 
 import socket
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from ipaddress import IPv4Interface, IPv6Interface, ip_address
 
 from msgspec import Struct
@@ -17,7 +17,7 @@ from netscli.core.probes import batch, nudge, rounds, tcp, unreachable
 from netscli.core.probes.arp import ArpSocket
 from netscli.core.probes.icmp import EchoSocket
 from netscli.core.probes.lane import Lane, Patience
-from netscli.core.probes.rounds import Census, Prober
+from netscli.core.probes.rounds import Prober
 from netscli.core.run import Run
 from netscli.core.system import backend, privileges
 from netscli.core.system.interfaces import Adapter
@@ -78,9 +78,7 @@ def partition(
 
 
 class Search:
-    def __init__(
-        self, own: Sequence[Sighting], run: Run, while_listening: Callable[[Census], None]
-    ) -> None:
+    def __init__(self, own: Sequence[Sighting], run: Run, while_listening: rounds.Listener) -> None:
         self.sightings = {sighting.target.label: sighting for sighting in own}
         self._run = run
         self._while_listening = while_listening

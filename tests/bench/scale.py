@@ -28,9 +28,10 @@ if __name__ == "__main__":
                 scanner.configure("neigh flush dev eth0 nud all")
                 found = netscli(f"discover {subnet}", access)
                 assert found.hosts <= truth | {OWN}
+                pace = found.seconds / subnet.num_addresses * 1000
                 print(
                     f"{'user' if access else 'root'} /{length}{len(found.hosts & truth):5}/"
                     f"{len(truth):<4}{found.seconds:6.1f} s"
-                    f"{found.seconds / subnet.num_addresses * 1000:19.2f} s{found.peak_mib:4.0f} MiB",
+                    f"{pace:19.2f} s{found.peak_mib:4.0f} MiB",
                     flush=True,
                 )

@@ -46,7 +46,7 @@ def hosts(screen: Screen, found: Sequence[Host], counts: Mapping[str, int]) -> N
 
 def swept(screen: Screen, found: Sequence[SweptHost], counts: Mapping[str, int]) -> None:
     def services(ports: Sequence[Port]) -> str:
-        return " ".join(f"{each.port}/{each.service or '?'}" for each in ports)
+        return " ".join(f"{each.port}/{_service(each) or '?'}" for each in ports)
 
     columns = [
         Column("ADDRESS"),
@@ -150,7 +150,7 @@ def _maker(host: Host) -> Cell:
 
 
 def _host_count(counts: Mapping[str, int]) -> str:
-    doubt = f", {counts['unconfirmed']} unconfirmed (?)" if counts["unconfirmed"] else ""
+    doubt = f", {counts['unconfirmed']} unconfirmed" if counts["unconfirmed"] else ""
     searched = counted(counts["addresses"], "likely address" if "prefixes" in counts else "address")
     return f"{counted(counts['hosts'], 'host')} in {searched}{doubt}"
 
@@ -169,11 +169,16 @@ def _port_table(screen: Screen, ports: Sequence[Port]) -> None:
     rows: list[Sequence[Cell]] = []
     for port in ports:
         status = (port.status, STATUS_STYLES.get(port.status, "yellow"))
-        rows.append((f"{port.port}/{port.protocol}", status, port.service, _details(port)))
+        rows.append((f"{port.port}/{port.protocol}", status, _service(port), _details(port)))
         if port.tls:
             rows.append((None, None, None, _tls(port.tls)))
     columns = [Column("PORT"), Column("STATE"), Column("SERVICE"), Column("DETAILS", wraps=True)]
     screen.table(columns, rows)
+
+
+def _service(port: Port) -> str | None:
+    guessed = port.service and port.open and not port.service_confirmed
+    return f"{port.service}?" if guessed else port.service
 
 
 def _details(port: Port) -> Cell:

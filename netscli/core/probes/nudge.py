@@ -3,11 +3,11 @@
 import errno
 import socket
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from netscli.core.policy import Target
 from netscli.core.probes import unreachable
-from netscli.core.probes.rounds import SLEEPER_WAIT_S, Census, Pacer, Reply
+from netscli.core.probes.rounds import SLEEPER_WAIT_S, Census, Listener, Pacer, Reply
 from netscli.core.probes.sockets import nonblocking_socket
 from netscli.core.run import Run
 from netscli.core.system import backend
@@ -38,7 +38,7 @@ def resolve_everyone(
     run: Run,
     *,
     wireless: bool,
-    while_listening: Callable[[Census], None],
+    while_listening: Listener,
 ) -> Census:
     """The targets that the kernel heard from during this call. Older entries prove nothing."""
     census = Census()
@@ -65,7 +65,7 @@ def _resolve_chunk(
     before: dict[str, Neighbour],
     pacer: Pacer,
     run: Run,
-    while_listening: Callable[[Census], None],
+    while_listening: Listener,
 ) -> float:
     """Returns when the kernel last began asking for these addresses."""
     passes = CLEAN_PASSES
@@ -81,7 +81,7 @@ def _resolve_chunk(
         run.sleep(0.02)
         remaining = _collect(silent, census, before)
         if remaining:
-            while_listening(census)
+            while_listening(census, True)
             run.sleep(sent_at + (run.timeout_s or SLEEPER_WAIT_S) - time.monotonic())
             remaining = _collect(remaining, census, before)
         run.progress((number + 1) / (passes + 1), f"{len(census.replies)} answered")

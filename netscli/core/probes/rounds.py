@@ -48,6 +48,10 @@ class Census(Struct):
     errors: dict[str, str] = {}  # What the network said in a target's place.
 
 
+# Told of the answers so far, and of whether nothing is left to send, so that it may take its time.
+Listener = Callable[[Census, bool], None]
+
+
 class Pacer:
     """Sends to each target at the run's rate, and waits out a shortage instead of skipping."""
 
@@ -98,7 +102,7 @@ def ask_everyone(
     run: Run,
     *,
     wireless: bool = False,
-    while_listening: Callable[[Census], None] = lambda census: None,
+    while_listening: Listener = lambda census, idle: None,
 ) -> Census:
     """Ask in three rounds, and in more if answers to retries show that packets are being lost."""
     tally = _Tally(prober, run)
@@ -115,8 +119,9 @@ def ask_everyone(
                     run.progress(done, f"{len(census.replies)} answered")
             ended_at.append(time.monotonic())
             tally.listen(ROUND_GAP_S, until_all_answer=True)
-            if number + 1 in (CLEAN_ROUNDS, LOSSY_ROUNDS):
-                while_listening(census)
+            idle = number + 1 in (CLEAN_ROUNDS, LOSSY_ROUNDS)
+            while_listening(census, idle)
+            if idle:
                 # Long enough for a sleeper to have had two chances.
                 left_s = ended_at[-2] + tally.wait_s() - time.monotonic()
                 tally.listen(left_s, until_all_answer=True)
