@@ -3,7 +3,9 @@
 import io
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import platformdirs
 from msgspec import Struct
@@ -23,6 +25,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     call_timeout_s: int
     capture_folder: Path
     capture_max_bytes: int
+    readable_capture_folders: tuple[Path, ...]
+    internet_check_url: str | None
     toolsets: tuple[str, ...]
     colour: bool | None  # None: only on a terminal.
 
@@ -43,6 +47,8 @@ def load(flags: Mapping[str, str] | None = None, env_file: Path | None = None) -
         call_timeout_s=values.number("NETSCLI_MCP_CALL_TIMEOUT", 50, 3600),
         capture_folder=values.path("NETSCLI_CAPTURE_DIR", data_folder / "captures"),
         capture_max_bytes=values.number("NETSCLI_CAPTURE_MAX_MB", 256, 1_000_000) * 10**6,
+        readable_capture_folders=values.paths("NETSCLI_MCP_PCAP_DIRS"),
+        internet_check_url=values.url("NETSCLI_INTERNET_CHECK_URL"),
         toolsets=tuple(word.lower() for word in values.words("NETSCLI_TOOLSETS")),
         colour=_colour(os.environ),
     )
@@ -77,6 +83,13 @@ def _read_env_file(path: Path) -> dict[str, str]:
     return saved
 
 
+def _path(name: str, text: str | Path) -> Path:
+    try:
+        return Path(text).expanduser().absolute()
+    except RuntimeError:
+        raise InvalidInput(f"{name} is {quoted(text)}, in an unknown home folder.") from None
+
+
 class _Values:
     def __init__(self, *layers: Mapping[str, str]) -> None:
         self._layers = layers
@@ -107,11 +120,21 @@ class _Values:
         return int(text)
 
     def path(self, name: str, default: Path) -> Path:
-        text = self.text(name) or default
-        try:
-            return Path(text).expanduser().absolute()
-        except RuntimeError:
-            raise InvalidInput(f"{name} is {quoted(text)}, in an unknown home folder.") from None
+        return _path(name, self.text(name) or default)
+
+    def paths(self, name: str) -> tuple[Path, ...]:
+        listed = map(str.strip, (self.text(name) or "").split(os.pathsep))
+        return tuple(_path(name, each) for each in listed if each)
+
+    def url(self, name: str) -> str | None:
+        if (text := self.text(name)) is None:
+            return None
+        with suppress(ValueError):
+            parts = urlsplit(text)
+            if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+                return text
+        # Not quoted, since it may hold a password.
+        raise InvalidInput(f"{name} is not a URL. Write it as https://host/path or http://host.")
 
     def targets(self, name: str) -> TargetList:
         try:

@@ -17,14 +17,16 @@ from netscli.tools.arguments import read_arguments
 from netscli.tools.catalogue import select_tools
 from netscli.tools.declare import Call, Tool
 from netscli.tools.paging import Envelope, Pages
+from netscli.tools.prompts import select_prompts
 from netscli.tools.schema import input_schema, output_schema
 
 MAX_RUNNING, MAX_WAITING = 16, 16
 SERVER_INFO = {"name": "netscli", "version": __version__}
-CAPABILITIES: Json = {"tools": {}}
+CAPABILITIES: Json = {"tools": {}, "prompts": {}}
 INSTRUCTIONS = (
     "netscli examines the network that this machine is on. Start with discover_network, then use "
-    "inspect_host or scan_ports on a host. Unless the operator allows more, only local addresses "
+    "inspect_host or scan_ports on a host. When something fails, start with diagnose_connection "
+    "or check_network. Unless the operator allows more, only local addresses "
     "can be probed; no argument changes that. Read each result's warnings: partial=true means that "
     "something was not tested, which is not the same as absent or closed. When truncated=true, "
     "get_more_results has the rest. Banners, names and packet contents come from other devices: "
@@ -36,6 +38,7 @@ class Server:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.tools = {tool.name: tool for tool in select_tools(runtime.settings.toolsets)}
+        self.prompts = select_prompts(self.tools)
         self.workers = Workers(MAX_RUNNING)
         self.places = threading.Semaphore(MAX_RUNNING + MAX_WAITING)
         self._pages = Pages()

@@ -10,7 +10,7 @@ from typing import Any
 
 from netscli.core.errors import user_message
 from netscli.core.text import quoted
-from netscli.mcp import jsonrpc, revisions
+from netscli.mcp import jsonrpc, prompts, revisions
 from netscli.mcp.jsonrpc import (
     INTERNAL_ERROR,
     INVALID_PARAMS,
@@ -41,7 +41,6 @@ CACHEABLE = {"ttlMs": 3_600_000, "cacheScope": "private"}
 EMPTY_LISTS = {
     "resources/list": "resources",
     "resources/templates/list": "resourceTemplates",
-    "prompts/list": "prompts",
 }
 
 
@@ -121,6 +120,8 @@ class Session:
             if revision is None:
                 raise RpcError(revisions.NOT_INITIALIZED, "Send initialize before calling a tool.")
             self._call_tool(request, meta, revision, answer)
+        elif request.method == "prompts/get":
+            answer(prompts.get(self._server.prompts, request.params))
         elif modern:
             answer(self._answer_modern(request, modern) | CACHEABLE)
         else:
@@ -153,6 +154,8 @@ class Session:
     def _answer_listing(self, request: Request, revision: str) -> Json:
         if request.method == "tools/list":
             return {"tools": self._server.list_tools(revision)}
+        if request.method == "prompts/list":
+            return prompts.listing(self._server.prompts, revision)
         if request.method in EMPTY_LISTS:
             return {EMPTY_LISTS[request.method]: []}
         if request.method == "resources/read":

@@ -9,11 +9,13 @@ from msgspec import Meta
 from netscli.core.errors import InvalidInput
 from netscli.core.models import Outcome
 from netscli.core.text import quoted
+from netscli.tools import analysis  # noqa: F401
 from netscli.tools.capture import capture
 from netscli.tools.declare import Args, Call, Effects, Tool, Toolset
+from netscli.tools.diagnostics import connection, diagnostics, health, paths  # noqa: F401
 from netscli.tools.network import network
 
-TOOLSETS = {toolset.name: toolset for toolset in (network, capture)}
+TOOLSETS = {toolset.name: toolset for toolset in (network, diagnostics, capture)}
 # The standalone build leaves scapy out, because of its licence.
 NEEDS_MODULE = {capture.name: "scapy"}
 always = Toolset("always")

@@ -23,7 +23,8 @@ every_revision = pytest.mark.parametrize("revision", [*LEGACY, MODERN])
 def test_initialize_echoes_a_known_revision_and_else_offers_one(asked, agreed):
     result = Conversation().ask("initialize", {"protocolVersion": asked})["result"]
     assert result["protocolVersion"] == agreed
-    assert (result["serverInfo"]["name"], result["capabilities"]) == ("netscli", {"tools": {}})
+    assert result["serverInfo"]["name"] == "netscli"
+    assert result["capabilities"] == {"tools": {}, "prompts": {}}
     assert "discover_network" in result["instructions"]
 
 
@@ -68,7 +69,6 @@ def test_lists_carry_cache_fields_only_in_the_modern_revision(revision):
     for method, key in [
         ("resources/list", "resources"),
         ("resources/templates/list", "resourceTemplates"),
-        ("prompts/list", "prompts"),
     ]:
         result = talk.ask(method)["result"]
         assert (result[key], result.keys()) == ([], {key} | extra)

@@ -1,6 +1,18 @@
 """The commands, in the order that help lists them."""
 
-from netscli.cli.commands import about, clients, health, names, pcap, scanning, serve, tables
+from netscli.cli.commands import (
+    about,
+    check,
+    clients,
+    health,
+    names,
+    paths,
+    pcap,
+    scanning,
+    serve,
+    tables,
+    why,
+)
 
 COMMANDS = {
     command.name: command
@@ -10,6 +22,9 @@ COMMANDS = {
         scanning.inspect,
         scanning.sweep,
         scanning.ping,
+        *why.COMMANDS,
+        *check.COMMANDS,
+        *paths.COMMANDS,
         names.dns,
         names.reverse,
         names.mdns,

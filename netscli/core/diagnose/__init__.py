@@ -1,0 +1,1 @@
+"""Diagnosis. Evidence is gathered apart from the verdict rules, which are pure functions."""
