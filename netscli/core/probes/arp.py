@@ -38,10 +38,14 @@ class ArpSocket:
         arrival.prepare(self.sock)
         mac = bytes.fromhex(str(adapter.mac).replace(":", ""))
         self._request = ETHERNET_IPV4 + REQUEST + mac + source.packed + bytes(6)
+        # Our own address is asked for from 0.0.0.0 (RFC 5227), or its other holder would not reply.
+        self._probe = ETHERNET_IPV4 + REQUEST + mac + bytes(10)
+        self._own = {str(address.ip) for address in adapter.ipv4}
         self._everyone = (adapter.name, ETHERTYPE_ARP, 0, 0, BROADCAST)
 
     def send(self, target: Target) -> None:
-        self.sock.sendto(self._request + socket.inet_aton(target.ip), self._everyone)
+        request = self._probe if target.ip in self._own else self._request
+        self.sock.sendto(request + socket.inet_aton(target.ip), self._everyone)
 
     def receive(self) -> Iterator[Reply]:
         for _ in range(MAX_READS):

@@ -62,7 +62,12 @@ def build_packet(
 
 
 def solicitation(source: bytes, mac: bytes, target: bytes) -> bytes:
-    icmp = bytes([SOLICITATION]) + bytes(7) + target + SOURCE_MAC_OPTION + mac
+    """Our own address is asked for from ::, as in duplicate address detection."""
+    icmp = bytes([SOLICITATION]) + bytes(7) + target
+    if source == target:
+        source = bytes(16)
+    else:
+        icmp += SOURCE_MAC_OPTION + mac
     return build_packet(source, SOLICITED_NODES + target[13:], icmp)
 
 
@@ -121,11 +126,13 @@ class NdpSocket(LinkSocket):
     def __init__(self, adapter: Adapter, source: IPv6Address) -> None:
         super().__init__(adapter)
         self._source = source.packed
+        self._own = {address.ip.packed for address in adapter.ipv6}
         self._mac = bytes.fromhex(str(adapter.mac).replace(":", ""))
 
     def send(self, target: Target) -> None:
         wanted = socket.inet_pton(socket.AF_INET6, target.ip)
-        self.multicast(solicitation(self._source, self._mac, wanted))
+        source = wanted if wanted in self._own else self._source
+        self.multicast(solicitation(source, self._mac, wanted))
 
     def receive(self) -> Iterator[Reply]:
         for message, sender_mac, at in self.messages():

@@ -20,6 +20,7 @@ CLEAN_ROUNDS, LOSSY_ROUNDS = 3, 7
 # A probe that expects no particular answer counts as in flight for this long.
 WIRED_FLIGHT_S, WIRELESS_FLIGHT_S = 0.05, 0.5
 BURST = 16
+MOST_ASKED_AGAIN = 4096  # In a wider range, `hear_everyone` asks a silent address only once.
 MAX_READS = 4096  # At a time, so that a flood cannot keep us from noticing a stop.
 SHORTAGE_PATIENCE_S = 8.0  # Longer than Linux keeps a neighbour entry from being reclaimed.
 
@@ -130,6 +131,26 @@ def ask_everyone(
             silent = [target for target in silent if target.label not in census.replies]
             if not silent or not tally.sent_at:
                 break
+    return census
+
+
+def hear_everyone(
+    prober: Prober, targets: Sequence[Target], run: Run, *, wireless: bool = False
+) -> Census:
+    """Ask again even those who answered, and listen to the end: a second answer is the point."""
+    tally = _Tally(prober, run)
+    census = tally.census
+    with prober.sock, run.budget.share(run.window) as share:
+        pacer = Pacer(share, run, wireless=wireless, pause=tally.listen)
+        for _ in range(CLEAN_ROUNDS):
+            for target, failure in pacer.send_all(targets, tally.send):
+                if failure and target.label not in tally.sent_at:
+                    census.not_probed[target.label] = failure
+            tally.listen(ROUND_GAP_S)
+            if len(targets) > MOST_ASKED_AGAIN:
+                tally.listen(SLEEPER_WAIT_S)
+                targets = [target for target in targets if target.label in census.replies]
+        tally.listen(tally.wait_s())
     return census
 
 
