@@ -103,6 +103,22 @@ class Policy(Struct, frozen=True):
     def host(self, text: str, run: Run) -> Target:
         return self._approve_host(parse_host(text), self._denied(run), run)
 
+    def addresses(self, text: str, run: Run) -> list[Target]:
+        """What `host` gives, then each other address of the name that may be probed."""
+        spec, denied = parse_host(text), self._denied(run)
+        first, *others = self._resolved(spec, run)
+        approved = [self._approve_address(first, denied, run)]
+        for other in others:
+            try:
+                approved.append(self._approve_address(other, denied, run))
+            except (Refused, InvalidInput) as error:
+                run.warn(f"One address was left out. {error}")
+        return approved
+
+    def configured(self, host_or_ip: str, run: Run) -> Target:
+        """A host that the operator chose, such as the gateway. Never for what a caller typed."""
+        return Policy(interface=self.interface).host(host_or_ip, run)
+
     def targets(self, texts: Sequence[str], run: Run, *, searching: bool = False) -> TargetSet:
         """Every address that the texts name; with none, this machine's own subnet.
 
@@ -189,11 +205,17 @@ class Policy(Struct, frozen=True):
         return [] if any(ip_address(target.ip) in span for span in excluded) else [target]
 
     def _approve_host(self, spec: HostSpec, denied: Sequence[Span], run: Run) -> Target:
+        return self._approve_address(self._resolved(spec, run)[0], denied, run)
+
+    def _resolved(self, spec: HostSpec, run: Run) -> list[HostSpec]:
         if self.deny.has_name(spec.name):
             raise _denial(str(spec.name))
+        found = resolver.resolve(spec.name, run) if spec.name else [(spec.address, spec.zone)]
+        return [replace(spec, address=address, zone=zone) for address, zone in found]
+
+    def _approve_address(self, spec: HostSpec, denied: Sequence[Span], run: Run) -> Target:
         address, zone = spec.address, spec.zone
-        if address is None:
-            address, zone = resolver.resolve(str(spec.name), run)[0]
+        assert address is not None
         label = f"{spec.name} ({address})" if spec.name else str(address)
         if any(address in span for span in denied):
             raise _denial(label)

@@ -27,7 +27,7 @@ _DASHED_IPV6 = re.compile(r"([0-9a-f]*:[0-9a-f:]+)[-\N{EN DASH}]([0-9a-f:]+)(?:%
 
 
 class HostSpec(Struct, frozen=True):
-    """One host: an address or a name, never both."""
+    """One host: an address or a name. It has both only once the policy has resolved it."""
 
     address: Address | None = None
     name: str | None = None

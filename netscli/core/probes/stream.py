@@ -6,12 +6,14 @@ import os
 import re
 import socket
 import ssl
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
 from netscli.core.policy import Target
+from netscli.core.probes.sockets import BareSocket, nonblocking_socket
 from netscli.core.probes.tcp import start_connecting
 from netscli.core.run import TICK_S, Run
 from netscli.core.system import poller, privileges
@@ -38,13 +40,42 @@ def _tls_context(*, alpn: bool) -> ssl.SSLContext:
     return context
 
 
+def _verifying_context(*, alpn: bool) -> ssl.SSLContext:
+    """Trusts what the system does, or what SSL_CERT_FILE and SSL_CERT_DIR name."""
+    context = ssl.create_default_context()
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # From 3.13; browsers and curl are not strict.
+    if alpn:
+        context.set_alpn_protocols(["http/1.1"])
+    return context
+
+
+def connecting_with(
+    options: Sequence[tuple[int, int, int]], target: Target, port: int
+) -> BareSocket:
+    """Like `start_connecting`, with socket options that must be set before the SYN leaves."""
+    sock = nonblocking_socket(target, socket.SOCK_STREAM)
+    try:
+        for option in options:
+            sock.setsockopt(*option)
+        with suppress(BlockingIOError):
+            sock.connect(target.socket_address(port))
+    except OSError:
+        sock.close()
+        raise
+    return sock
+
+
 class Stream:
     """Raises OSError if it cannot connect. After that, only `wait_for_any` blocks."""
 
     _sock: socket.socket
 
-    def __init__(self, target: Target, port: int, run: Run, connect_wait_s: float) -> None:
+    def __init__(
+        self, target: Target, port: int, run: Run, connect_wait_s: float, *, mss: int | None = None
+    ) -> None:
+        """`mss` caps the size of segments in both directions."""
         self._target = target
+        self._mss = mss
         self._run = run
         self._owner = True
         self._handshaking = False
@@ -53,6 +84,7 @@ class Stream:
         self.ended = False
         self.secured: ssl.SSLSocket | None = None
         self.tls_refusal: str | None = None
+        self.error: OSError | None = None  # What ended it, unless the other side just closed.
         for attempt in range(1, CONNECT_ATTEMPTS + 1):
             try:
                 started_at = time.monotonic()
@@ -77,16 +109,27 @@ class Stream:
         successor.received, self._owner = b"", False
         return successor
 
-    def start_tls(self, *, alpn: bool) -> None:
-        """`advance` does the handshake, then sets `secured` or `tls_refusal`."""
-        name = self._target.name
+    def start_tls(self, *, alpn: bool, verify: bool = False) -> None:
+        """`advance` does the handshake, then sets `secured`, `tls_refusal` or `error`."""
+        context = _verifying_context(alpn=alpn) if verify else _tls_context(alpn=alpn)
+        name = (self._target.name or self._target.ip).rstrip(".")  # An address is not sent as SNI.
         try:
-            self._sock = _tls_context(alpn=alpn).wrap_socket(
-                self._sock, server_hostname=name and name.rstrip("."), do_handshake_on_connect=False
+            self._sock = context.wrap_socket(
+                self._sock, server_hostname=name, do_handshake_on_connect=False
             )
             self._handshaking = True
-        except OSError:
-            self.ended = True
+        except OSError as error:
+            self.ended, self.error = True, error
+
+    @property
+    def unacknowledged(self) -> int | None:
+        """How many bytes that were sent the other side's kernel has yet to confirm. Linux only."""
+        if sys.platform != "linux":
+            return None
+        import fcntl
+        import termios
+
+        return int.from_bytes(fcntl.ioctl(self._sock, termios.TIOCOUTQ, bytes(4)), sys.byteorder)
 
     def send(self, request: bytes) -> None:
         self._unsent += request
@@ -110,7 +153,7 @@ class Stream:
         except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
             pass
         except OSError as error:
-            self.ended = True
+            self.ended, self.error = True, error
             if isinstance(error, ssl.SSLError) and _FROM_A_TLS_SERVER.search(error.reason or ""):
                 self.tls_refusal = error.reason.lower().replace("_", " ")
 
@@ -121,7 +164,12 @@ class Stream:
             poller.wait([each._sock for each in streams], poller.READ, TICK_S / 2)
 
     def _connect(self, port: int, wait_s: float) -> None:
-        self._sock = socket.socket(fileno=start_connecting(self._target, port).detach())
+        if self._mss:
+            options = [(socket.IPPROTO_TCP, socket.TCP_MAXSEG, self._mss)]
+            opened = connecting_with(options, self._target, port)
+        else:
+            opened = start_connecting(self._target, port)
+        self._sock = socket.socket(fileno=opened.detach())
         self._sock.setblocking(False)
         try:
             self._wait(poller.WRITE, time.monotonic() + wait_s)
