@@ -8,7 +8,7 @@ from netscli.core.models import Kind, NameSource, Port
 from netscli.core.names import NameFinder
 from netscli.core.policy import Target
 from netscli.core.system import backend
-from netscli.core.system.gateways import default_gateways
+from netscli.core.system.routes import default_gateways
 
 
 class Description(TypedDict):

@@ -10,7 +10,7 @@ from netscli.core.probes import rollcall
 from netscli.core.probes.rollcall import Roll
 from netscli.core.run import Run
 from netscli.core.system import backend, privileges
-from netscli.core.system.gateways import default_gateways
+from netscli.core.system.routes import default_gateways
 
 INTERFACE_ID = 2**64 - 1
 # Where people number hosts by hand (RFC 7707). On fe80::/64 they number only the router.

@@ -11,6 +11,7 @@ import pytest
 from netscli.core.system import macos, privileges, windows
 from netscli.core.system.interfaces import Adapter, choose_home
 from netscli.core.system.neighbour import Neighbour
+from netscli.core.system.route import Route
 
 ARP = """\
 ? (169.254.7.7) at (incomplete) on en0 [ethernet]
@@ -36,6 +37,13 @@ default            link#22            UCSg                utun4
 default            192.168.1.1        UGScIg                en0
 127                127.0.0.1          UCS                   lo0
 192.168.1.1        0:0:c:7:ac:1       UHLWIir               en0   1187
+192.168.1          link#6             UCS                   en0      !
+10.8/22            10.8.0.1           UGSB                utun4
+
+Internet6:
+Destination        Gateway            Flags               Netif Expire
+default            fe80::1%en0        UGcg                  en0
+fe80::%en0/64      link#6             UCI                   en0
 """
 OLD_ROUTES = """\
 Routing tables
@@ -43,6 +51,16 @@ Routing tables
 Internet:
 Destination        Gateway            Flags        Refs      Use   Netif Expire
 default            192.168.1.1        UGSc           84        0     en1
+"""
+ROUTE_GET = """\
+   route to: 10.9.8.7
+destination: {}
+       mask: {}
+    gateway: 192.168.1.1
+  interface: en0
+      flags: <UP,GATEWAY,DONE,STATIC,PRCLONING,GLOBAL>
+ recvpipe  sendpipe  ssthresh  rtt,msec    rttvar  hopcount      mtu     expire
+       0         0         0         0         0         0      1500         0
 """
 PORTS = """
 Hardware Port: Thunderbolt Bridge
@@ -73,9 +91,27 @@ def test_macos_ndp_entries_keep_their_state_and_zone():
     ]
 
 
-def test_macos_default_routes_are_read_in_both_layouts():
-    assert macos.parse_default_routes(ROUTES) == ["utun4", "en0"]
-    assert macos.parse_default_routes(OLD_ROUTES) == ["en1"]
+def test_macos_routes_are_spelt_out_in_both_layouts():
+    assert macos.parse_routes(ROUTES) == [
+        Route(destination="0.0.0.0/0", gateway=None, interface="utun4"),
+        Route(destination="0.0.0.0/0", gateway="192.168.1.1", interface="en0"),
+        Route(destination="127.0.0.0/8", gateway=None, interface="lo0"),
+        Route(destination="192.168.1.0/24", gateway=None, interface="en0"),
+        Route(destination="10.8.0.0/22", gateway="10.8.0.1", interface="utun4", kind="blackhole"),
+        Route(destination="::/0", gateway="fe80::1", interface="en0"),
+        Route(destination="fe80::/64", gateway=None, interface="en0"),
+    ]
+    assert [route.interface for route in macos.parse_routes(OLD_ROUTES)] == ["en1"]
+
+
+@pytest.mark.parametrize(
+    ("network", "mask", "cidr"),
+    [("default", "default", "0.0.0.0/0"), ("10.9.0.0", "255.255.0.0", "10.9.0.0/16")],
+)
+def test_the_route_that_macos_would_pick_is_read(network, mask, cidr):
+    route = macos.parse_route_get(ROUTE_GET.format(network, mask), "10.9.8.7")
+    assert route == Route(destination=cidr, gateway="192.168.1.1", interface="en0")
+    assert macos.parse_route_get("", "10.9.8.7") is None
 
 
 def test_the_macos_wireless_port_is_known():
@@ -153,20 +189,19 @@ def test_windows_neighbours_are_read_from_the_documented_layout():
     ]
 
 
-@pytest.mark.parametrize(
-    ("wifi_offset", "order"), [(0, ["Wi-Fi", "Ethernet"]), (256, ["Ethernet", "Wi-Fi"])]
-)
-def test_windows_ranks_default_routes_by_route_plus_interface_metric(wifi_offset, order):
-    routes = (MIB_IPFORWARD_ROW2 * 3)(
-        MIB_IPFORWARD_ROW2(ETHERNET),
-        MIB_IPFORWARD_ROW2(WIFI, Metric=wifi_offset),
-        MIB_IPFORWARD_ROW2(ETHERNET),
-    )
-    routes[2].DestinationPrefix.PrefixLength = 24
+def test_a_windows_metric_is_the_routes_plus_its_interfaces():
+    rows = (MIB_IPFORWARD_ROW2 * 2)(MIB_IPFORWARD_ROW2(WIFI), MIB_IPFORWARD_ROW2(WIFI, Metric=256))
+    rows[0].DestinationPrefix.Prefix.family = 2
+    rows[0].NextHop = SOCKADDR_INET(family=2, ipv4=(192, 168, 1, 1))
+    rows[1].DestinationPrefix.Prefix = SOCKADDR_INET(family=23, ipv6=(0xFD, 1))
+    rows[1].DestinationPrefix.PrefixLength, rows[1].NextHop.family = 64, 23
     interfaces = (MIB_IPINTERFACE_ROW * 2)(
-        MIB_IPINTERFACE_ROW(2, ETHERNET, Metric=55), MIB_IPINTERFACE_ROW(2, WIFI, Metric=30)
+        MIB_IPINTERFACE_ROW(2, WIFI, Metric=55), MIB_IPINTERFACE_ROW(23, WIFI, Metric=30)
     )
-    assert windows.parse_default_routes(bytes(routes), bytes(interfaces), alias) == order
+    assert windows.parse_routes(bytes(rows), bytes(interfaces), alias) == [
+        Route(destination="0.0.0.0/0", gateway="192.168.1.1", interface="Wi-Fi", metric=55),
+        Route(destination="fd01::/64", gateway=None, interface="Wi-Fi", metric=286),
+    ]
 
 
 @pytest.mark.parametrize(

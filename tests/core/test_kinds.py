@@ -1,7 +1,5 @@
 """Names from NetBIOS and SSDP, kinds of device, and randomised MACs."""
 
-import socket
-import struct
 
 import pytest
 from hypothesis import given
@@ -11,7 +9,7 @@ from netscli.core.identify.kinds import Traits, likely_kind
 from netscli.core.identify.ssdp import MAX_TYPES, Upnp
 from netscli.core.identify.vendors import is_randomised
 from netscli.core.models import MdnsService, Port
-from netscli.core.system import backend, gateways
+from netscli.core.system import backend
 from tests.core.access import NOTHING, ROOT, access
 from tests.core.test_discover import discover
 from tests.network import daemons
@@ -124,17 +122,6 @@ def test_any_ssdp_replies_give_a_bounded_description(tails):
     assert len(device.types) <= MAX_TYPES
     assert len(device.name or "") < 300
     assert all(len(each) < 100 for each in likely_kind(Traits(upnp=device))[1])
-
-
-def test_default_gateways_are_read_from_each_systems_table():
-    netstat = "default 192.168.1.1 UGScg en0\ndefault link#12 UCSIg utun3\n10/8 10.0.0.1 UG en0\n"
-    netstat += "default fe80::1%en0 UGcg en0\n"
-    assert gateways.parse_netstat(netstat) == {"192.168.1.1", "fe80::1%en0"}
-    hop = struct.pack("<H2x4s", 2, socket.inet_aton("192.168.1.1"))
-    rows = [(7, 0, hop), (7, 24, hop), (8, 0, b"\x02")]
-    table = b"".join(gateways.WINDOWS_ROUTE_ROW.pack(*row) for row in rows)
-    assert gateways.parse_windows(table) == [("192.168.1.1", 7)]
-    assert gateways.WINDOWS_ROUTE_ROW.size == 104
 
 
 def test_the_office_is_sorted_into_kinds_and_the_unknown_left_blank(lab, tools):

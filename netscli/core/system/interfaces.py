@@ -12,6 +12,7 @@ from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.models import Interface
 from netscli.core.system import backend
 from netscli.core.system.neighbour import unicast_mac
+from netscli.core.system.routes import default_route_interfaces
 from netscli.core.text import quoted, some_of
 
 _TUNNEL_NAME = re.compile(
@@ -126,7 +127,7 @@ def down_links(ips: Iterable[str]) -> list[str]:
 
 def home_address(interface: str | None = None) -> tuple[Adapter, IPv4Interface]:
     if interface is None:
-        return choose_home(adapters(), backend.current.default_route_interfaces())
+        return choose_home(adapters(), default_route_interfaces())
     try:
         return choose_home([named(interface)], [])
     except CouldNotTest:

@@ -1,5 +1,6 @@
 """Linux: netlink, /proc and /sys."""
 
+import errno
 import os
 import socket
 import struct
@@ -8,6 +9,7 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
+from netscli.core.system.route import Route, RouteKind
 
 RTM_NEWNEIGH, RTM_DELNEIGH, RTM_GETNEIGH, RTM_GETNEIGHTBL = 28, 29, 30, 66
 NLMSG_ERROR, NLMSG_DONE, NLM_F_REQUEST_DUMP = 2, 3, 0x301
@@ -15,10 +17,29 @@ NLM_F_REQUEST_ACK, NLM_F_CREATE_OR_REPLACE = 0x5, 0x500
 NDA_DST, NDA_LLADDR = 1, 2
 NDTA_THRESH3, NDTA_CONFIG = 4, 5
 NUD_NOARP, NUD_PERMANENT = 0x40, 0x80
-RTF_UP, RTF_REJECT = 0x1, 0x200
+RTM_GETROUTE = 26
+RTM_F_CLONED, RTM_F_LOOKUP_TABLE, RTM_F_FIB_MATCH = 0x200, 0x1000, 0x2000
+RTA_DST, RTA_OIF, RTA_GATEWAY, RTA_PRIORITY, RTA_PREFSRC = 1, 4, 5, 6, 7
+RTA_METRICS, RTA_MULTIPATH, RTA_TABLE, RTA_VIA = 8, 9, 15, 18
+RTAX_MTU = 2
 
 _NETLINK_HEADER = struct.Struct("=IHHII")
 _NEIGHBOUR_HEADER = struct.Struct("=BxxxiHBB")
+_ROUTE_HEADER = struct.Struct("=BBxxBxxBI")  # Family, prefix length, table, type, flags.
+_NEXT_HOP_HEADER = struct.Struct("=HxxI")  # Length, interface.
+_TABLES = {253: "default", 254: "main", 255: "local"}
+_ROUTE_KINDS: dict[int, RouteKind] = {
+    1: "unicast",
+    2: "local",
+    3: "unicast",  # Broadcast and anycast, which only the local table holds.
+    4: "local",
+    6: "blackhole",
+    7: "unreachable",
+    8: "prohibit",
+    9: "throw",
+}
+# What a lookup gives for no route, and for an unreachable, prohibit or blackhole one.
+_NO_WAY = (errno.ENETUNREACH, errno.EHOSTUNREACH, errno.EACCES, errno.EINVAL)
 _STATES: dict[int, NeighbourState] = {
     0x02: "reachable",
     0x04: "stale",
@@ -63,14 +84,78 @@ def neighbour_room() -> int:
     return 0
 
 
-def default_route_interfaces() -> list[str]:
-    """Best first. Reads the main table, where a VPN leaves the physical default route."""
-    defaults = []
-    with Path("/proc/net/route").open() as routes:
-        for name, _, _, flags, _, _, metric, mask, *_ in map(str.split, routes):
-            if mask == "00000000" and int(flags, 16) & (RTF_UP | RTF_REJECT) == RTF_UP:
-                defaults.append((int(metric), name))
-    return [name for _, name in sorted(defaults)]
+def routes(*, only_default: bool = False) -> list[Route]:
+    names = dict(socket.if_nameindex())
+    found = []
+    for message in _ask(RTM_GETROUTE, bytes(_ROUTE_HEADER.size)):
+        _, prefix_length, _, _, flags = _ROUTE_HEADER.unpack_from(message)
+        if not (flags & RTM_F_CLONED or (only_default and prefix_length)):
+            found += _parse_route(message, names)
+    return [route for route in found if route.table != "local"]
+
+
+def route_to(ip: str, interface: str | None) -> Route | None:
+    names = dict(socket.if_nameindex())
+    address = ip_address(ip)
+    family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+    question = _attribute(RTA_DST, address.packed)
+    if interface:
+        question += _attribute(RTA_OIF, struct.pack("=I", interface_index(interface)))
+
+    def look_up(flags: int) -> Route | None:
+        header = _ROUTE_HEADER.pack(family, address.max_prefixlen, 0, 0, flags)
+        try:
+            message, *_ = _ask(RTM_GETROUTE, header + question, NLM_F_REQUEST_ACK)
+        except OSError as error:
+            if error.errno in _NO_WAY:
+                return None
+            raise
+        return next(_parse_route(message, names), None)
+
+    # The first answer has the next hop and source; the second, the entry that they came from.
+    chosen = look_up(RTM_F_LOOKUP_TABLE)
+    if chosen and (entry := look_up(RTM_F_FIB_MATCH)):
+        chosen.destination, chosen.metric, chosen.mtu = entry.destination, entry.metric, entry.mtu
+    return chosen
+
+
+def _parse_route(message: bytes, names: dict[int, str]) -> Iterator[Route]:
+    """One for each next hop."""
+    family, prefix_length, table, kind, _ = _ROUTE_HEADER.unpack_from(message)
+    if family not in (socket.AF_INET, socket.AF_INET6) or kind not in _ROUTE_KINDS:
+        return
+    fields = _attributes(message, _ROUTE_HEADER.size)
+    network = _address(fields.get(RTA_DST, bytes(4 if family == socket.AF_INET else 16)))
+    table = _number(fields, RTA_TABLE) or table
+    for index, hop in _next_hops(fields):
+        yield Route(
+            destination=f"{network}/{prefix_length}",
+            gateway=_address(hop.get(RTA_GATEWAY) or hop.get(RTA_VIA, b"")[2:]),
+            interface=names.get(index),
+            source=_address(fields.get(RTA_PREFSRC, b"")),
+            metric=_number(fields, RTA_PRIORITY),
+            table=_TABLES.get(table, str(table)),
+            mtu=_number(_attributes(fields.get(RTA_METRICS, b""), 0), RTAX_MTU) or None,
+            kind=_ROUTE_KINDS[kind],
+        )
+
+
+def _next_hops(fields: dict[int, bytes]) -> Iterator[tuple[int, dict[int, bytes]]]:
+    if not (several := fields.get(RTA_MULTIPATH)):
+        yield _number(fields, RTA_OIF), fields
+    while several:
+        length, index = _NEXT_HOP_HEADER.unpack_from(several)
+        yield index, _attributes(several[:length], _NEXT_HOP_HEADER.size)
+        several = several[length:]
+
+
+def _address(packed: bytes) -> str | None:
+    family = socket.AF_INET if len(packed) == 4 else socket.AF_INET6
+    return socket.inet_ntop(family, packed) if packed else None
+
+
+def _number(fields: dict[int, bytes], kind: int) -> int:
+    return int(struct.unpack("=I", fields.get(kind, bytes(4)))[0])
 
 
 def interface_index(name: str) -> int:

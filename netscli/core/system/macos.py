@@ -5,8 +5,11 @@ import re
 import socket
 import subprocess
 import sys
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
 
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
+from netscli.core.system.route import Route, RouteKind
 
 IP_BOUND_IF, IPV6_BOUND_IF = 25, 125
 
@@ -50,8 +53,21 @@ def neighbour_room() -> int:
     return 1024  # Not published; this keeps a sweep as gentle as on a default Linux.
 
 
-def default_route_interfaces() -> list[str]:
-    return parse_default_routes(_output("netstat", "-rn", "-f", "inet"))
+def routes(*, only_default: bool = False) -> list[Route]:
+    found = parse_routes(_output("netstat", "-rn"))
+    return [route for route in found if route.is_default or not only_default]
+
+
+def route_to(ip: str, interface: str | None) -> Route | None:
+    family = "-inet6" if ":" in ip else "-inet"
+    scope = ["-ifscope", interface] if interface and sys.platform == "darwin" else []
+    address = f"{ip}%{interface}" if interface and ip.startswith("fe80:") else ip
+    try:
+        return parse_route_get(_output("route", "-n", "get", family, *scope, address), ip)
+    except OSError as error:
+        if isinstance(error.__cause__, subprocess.CalledProcessError):  # "not in table"
+            return None
+        raise
 
 
 def interface_index(name: str) -> int:
@@ -91,10 +107,66 @@ def parse_ndp(output: str) -> list[Neighbour]:
     return found
 
 
-def parse_default_routes(output: str) -> list[str]:
-    rows = [line.split() for line in output.splitlines()]
-    column = next((row.index("Netif") for row in rows if "Netif" in row), 3)
-    return [row[column] for row in rows if len(row) > column and row[0] == "default"]
+def parse_routes(output: str) -> list[Route]:
+    """From `netstat -rn`, less the neighbours and other entries that were cloned from a route."""
+    found, column, ipv6 = [], 3, False
+    for row in map(str.split, output.splitlines()):
+        if row in (["Internet:"], ["Internet6:"]):
+            ipv6 = row == ["Internet6:"]
+        elif "Netif" in row:
+            column = row.index("Netif")
+        elif len(row) > column and not {"W", "L"} & set(row[2]):
+            flags = row[2]
+            with suppress(ValueError):
+                route = Route(
+                    destination=_network(row[0], ipv6=ipv6),
+                    gateway=_address(row[1]) if "G" in flags else None,
+                    interface=row[column],
+                    kind=_kind(rejects="R" in flags, discards="B" in flags),
+                )
+                found.append(route)
+    return found
+
+
+def parse_route_get(output: str, ip: str) -> Route | None:
+    fields = dict(re.findall(r"^ *([a-z ]+): (\S+)$", output, re.MULTILINE))
+    if "interface" not in fields:
+        return None
+    flags = fields.get("flags", "")
+    network = _address(fields.get("destination", ip))
+    if network is None or fields.get("mask") == "default":
+        destination = _network("default", ipv6=":" in ip)
+    elif mask := _address(fields.get("mask", "")):
+        destination = f"{network}/{int(ip_address(mask)).bit_count()}"
+    else:
+        destination = str(ip_network(network))
+    return Route(
+        destination=destination,
+        gateway=_address(fields.get("gateway", "")) if "GATEWAY" in flags else None,
+        interface=fields["interface"],
+        kind=_kind(rejects="REJECT" in flags, discards="BLACKHOLE" in flags),
+    )
+
+
+def _network(text: str, *, ipv6: bool) -> str:
+    if text == "default":
+        return "::/0" if ipv6 else "0.0.0.0/0"
+    address, _, length = text.partition("/")
+    if ipv6:
+        return str(ip_network(f"{address.partition('%')[0]}/{length or 128}", strict=False))
+    # netstat leaves out trailing zeros, and a length that the rest implies: 192.168.1 is a /24.
+    octets = address.count(".") + 1
+    return str(ip_network(f"{address}{'.0' * (4 - octets)}/{length or 8 * octets}", strict=False))
+
+
+def _address(text: str) -> str | None:
+    with suppress(ValueError):  # Such as link#12, for a tunnel.
+        return str(ip_address(text.partition("%")[0]))
+    return None
+
+
+def _kind(*, rejects: bool, discards: bool) -> RouteKind:
+    return "unreachable" if rejects else "blackhole" if discards else "unicast"
 
 
 def parse_wireless_ports(output: str) -> list[str]:

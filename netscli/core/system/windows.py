@@ -6,24 +6,27 @@ import struct
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from ipaddress import ip_address
 from typing import Any
 
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
+from netscli.core.system.route import Route
 
 WINDOWS_AF_INET, WINDOWS_AF_INET6 = 2, 23
 IF_TYPE_IEEE80211 = 71
 UNICAST_IF = 31
 PERMANENT = 6
 ERROR_ACCESS_DENIED, ERROR_NOT_FOUND = 5, 1168
+ERROR_NETWORK_UNREACHABLE, ERROR_HOST_UNREACHABLE = 1231, 1232
 SIO_TCP_INITIAL_RTO = 0x98000011
 TCP_INITIAL_RTO_NO_SYN_RETRANSMISSIONS = 0xFE
 
 # MIB_IPNET_ROW2: address, interface LUID, physical address and its length, state.
 NEIGHBOUR_ROW = struct.Struct("<28s4xQ32sII8x")
-# MIB_IPFORWARD_ROW2: interface LUID, prefix length, metric.
-ROUTE_ROW = struct.Struct("<Q4x28xB3x28x12xI16x")
-# MIB_IPINTERFACE_ROW: interface LUID, metric.
-INTERFACE_ROW = struct.Struct("<8xQ132xI16x")
+# MIB_IPFORWARD_ROW2: interface LUID, prefix and its length, next hop, metric.
+ROUTE_ROW = struct.Struct("<Q4x28sB3x28s12xI16x")
+# MIB_IPINTERFACE_ROW: family, interface LUID, metric.
+INTERFACE_ROW = struct.Struct("<H6xQ132xI16x")
 _STATES: dict[int, NeighbourState] = {
     2: "stale",  # Probe and Delay: stale, and being checked.
     3: "stale",
@@ -48,21 +51,41 @@ def delete_neighbour(ip: str, interface: str) -> None:
 
 
 def neighbour_row(ip: str, mac: bytes, luid: int) -> bytes:
+    return NEIGHBOUR_ROW.pack(socket_address(ip), luid, mac, len(mac), PERMANENT)
+
+
+def socket_address(ip: str, scope_id: int = 0) -> bytes:
+    """A SOCKADDR_INET."""
+    packed = ip_address(ip).packed
     if ":" in ip:
-        address = struct.pack("<H6x16s", WINDOWS_AF_INET6, socket.inet_pton(socket.AF_INET6, ip))
-    else:
-        address = struct.pack("<H2x4s", WINDOWS_AF_INET, socket.inet_aton(ip))
-    return NEIGHBOUR_ROW.pack(address, luid, mac, len(mac), PERMANENT)
+        return struct.pack("<H6x16sI", WINDOWS_AF_INET6, packed, scope_id)
+    return struct.pack("<H2x4s20x", WINDOWS_AF_INET, packed)
+
+
+def _ip_of(address: bytes) -> str:
+    return str(ip_address(address[8:24] if address[0] == WINDOWS_AF_INET6 else address[4:8]))
 
 
 def neighbour_room() -> int:
     return 256  # The default neighbour cache limit of an interface on desktop editions.
 
 
-def default_route_interfaces() -> list[str]:
-    routes = _table("GetIpForwardTable2", WINDOWS_AF_INET, ROUTE_ROW.size)
-    interfaces = _table("GetIpInterfaceTable", WINDOWS_AF_INET, INTERFACE_ROW.size)
-    return parse_default_routes(routes, interfaces, _alias)
+def routes(*, only_default: bool = False) -> list[Route]:
+    rows = _table("GetIpForwardTable2", 0, ROUTE_ROW.size)
+    found = parse_routes(rows, _table("GetIpInterfaceTable", 0, INTERFACE_ROW.size), _alias)
+    return [route for route in found if route.is_default or not only_default]
+
+
+def route_to(ip: str, interface: str | None) -> Route | None:
+    luid = ctypes.byref(_luid(interface)) if interface else None
+    row, source = ctypes.create_string_buffer(ROUTE_ROW.size), ctypes.create_string_buffer(28)
+    try:
+        _call("GetBestRoute2", luid, 0, None, socket_address(ip), 0, row, source)
+    except FileNotFoundError:
+        return None
+    (route,) = parse_routes(row.raw, _table("GetIpInterfaceTable", 0, INTERFACE_ROW.size), _alias)
+    route.source = _ip_of(source.raw)
+    return route
 
 
 def interface_index(name: str) -> int:
@@ -102,10 +125,7 @@ def turn_off_syn_retries(sock: socket.SocketType) -> None:
 def parse_neighbours(rows: bytes, alias: Callable[[int], str]) -> list[Neighbour]:
     found = []
     for address, luid, physical, length, code in NEIGHBOUR_ROW.iter_unpack(rows):
-        if address[0] == WINDOWS_AF_INET6:
-            ip = socket.inet_ntop(socket.AF_INET6, address[8:24])
-        else:
-            ip = socket.inet_ntoa(address[4:8])
+        ip = _ip_of(address)
         if code not in _STATES:
             found.append(Neighbour(ip, None, alias(luid), "unresolved"))
         elif mac := unicast_mac(physical[:length]):
@@ -113,17 +133,18 @@ def parse_neighbours(rows: bytes, alias: Callable[[int], str]) -> list[Neighbour
     return found
 
 
-def parse_default_routes(
-    routes: bytes, interfaces: bytes, alias: Callable[[int], str]
-) -> list[str]:
-    """Best first. A route's metric, usually 0, is only an offset to its interface's."""
-    base_metrics = dict(INTERFACE_ROW.iter_unpack(interfaces))
-    defaults = sorted(
-        (base_metrics.get(luid, 0) + offset, luid)
-        for luid, prefix_length, offset in ROUTE_ROW.iter_unpack(routes)
-        if not prefix_length
-    )
-    return [alias(luid) for _, luid in defaults]
+def parse_routes(rows: bytes, interfaces: bytes, alias: Callable[[int], str]) -> list[Route]:
+    """A route's metric, usually 0, is only an offset to its interface's."""
+    base = {(family, luid): each for family, luid, each in INTERFACE_ROW.iter_unpack(interfaces)}
+    return [
+        Route(
+            destination=f"{_ip_of(prefix)}/{length}",
+            gateway=None if _ip_of(hop) in ("0.0.0.0", "::") else _ip_of(hop),
+            interface=alias(luid),
+            metric=base.get((prefix[0], luid), 0) + offset,
+        )
+        for luid, prefix, length, hop, offset in ROUTE_ROW.iter_unpack(rows)
+    ]
 
 
 def _table(function: str, family: int, row_bytes: int) -> bytes:
@@ -151,7 +172,8 @@ def _luid(alias: str) -> ctypes.c_uint64:
 
 def _call(function: str, *arguments: object) -> None:
     if code := getattr(_library("iphlpapi"), function)(*arguments):
-        kinds = {ERROR_ACCESS_DENIED: PermissionError, ERROR_NOT_FOUND: FileNotFoundError}
+        missing = (ERROR_NOT_FOUND, ERROR_NETWORK_UNREACHABLE, ERROR_HOST_UNREACHABLE)
+        kinds = {ERROR_ACCESS_DENIED: PermissionError, **dict.fromkeys(missing, FileNotFoundError)}
         raise kinds.get(code, OSError)(f"{function} failed with Windows error {code}")
 
 

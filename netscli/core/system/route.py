@@ -1,0 +1,32 @@
+"""A route, as every backend reports it."""
+
+from typing import Literal
+
+from netscli.core.models import Row
+
+RouteKind = Literal["unicast", "local", "blackhole", "unreachable", "prohibit", "throw"]
+
+
+class Route(Row, kw_only=True):
+    destination: str  # In CIDR form, so a default route is 0.0.0.0/0 or ::/0.
+    gateway: str | None  # None for a destination on the link. It has no zone.
+    interface: str | None
+    source: str | None = None
+    metric: int | None = None
+    table: str = "main"
+    mtu: int | None = None
+    kind: RouteKind = "unicast"
+
+    @property
+    def is_ipv6(self) -> bool:
+        return ":" in self.destination
+
+    @property
+    def is_default(self) -> bool:
+        return self.destination.endswith("/0") and self.kind == "unicast"
+
+    @property
+    def gateway_label(self) -> str | None:
+        """The gateway as a `Target` spells it."""
+        scoped = self.gateway and self.gateway.startswith("fe80:")
+        return f"{self.gateway}%{self.interface}" if scoped else self.gateway

@@ -1,0 +1,59 @@
+"""This machine's routes, and the one that it would pick for a target. Nothing is sent."""
+
+import socket
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from netscli.core.system import backend
+from netscli.core.system.route import Route as Route
+
+if TYPE_CHECKING:
+    from netscli.core.policy import Target
+
+DISCARD_PORT = 9
+
+
+def routes() -> list[Route]:
+    """Both families and every table, less the entries for own and broadcast addresses."""
+    return backend.current.routes()
+
+
+def default_routes() -> list[Route]:
+    """Best first, and the main table's before any other's."""
+    found = [route for route in backend.current.routes(only_default=True) if route.is_default]
+    return sorted(found, key=lambda route: (route.table != "main", route.metric or 0))
+
+
+def default_route_interfaces() -> list[str]:
+    """For IPv4, best first. From the main table, where a VPN leaves the physical default route."""
+    usual = [route for route in default_routes() if route.table == "main" and not route.is_ipv6]
+    return [route.interface for route in usual if route.interface]
+
+
+def default_gateways() -> set[str]:
+    """Each address as a `Target` spells it. They are only hints, so a failure gives none."""
+    with suppress(OSError):
+        return {route.gateway_label for route in default_routes() if route.gateway_label}
+    return set()
+
+
+def route_to(target: "Target") -> Route | None:
+    """None if there is no route, or one that discards. The MTU is that of the first link."""
+    import psutil
+
+    route = backend.current.route_to(target.ip, target.zone or target.via)
+    if route is None or route.kind not in ("unicast", "local"):
+        return None
+    route.source = route.source or _source_for(target)
+    if not route.mtu and (link := psutil.net_if_stats().get(route.interface or "")):
+        route.mtu = link.mtu or None
+    return route
+
+
+def _source_for(target: "Target") -> str | None:
+    with suppress(OSError), socket.socket(target.family, socket.SOCK_DGRAM) as sock:
+        if target.via:
+            backend.current.bind_to_interface(sock, target.via)
+        sock.connect(target.socket_address(DISCARD_PORT))
+        return str(sock.getsockname()[0]).partition("%")[0]
+    return None
