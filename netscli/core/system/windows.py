@@ -109,7 +109,7 @@ def turn_off_syn_retries(sock: socket.SocketType) -> None:
     """Windows answers a reset by trying twice more, so a closed port would look filtered."""
     # An unspecified round trip, and no retransmissions. Builds before 1709 refuse, harmlessly.
     parameters = struct.pack("<HBx", 0xFFFF, TCP_INITIAL_RTO_NO_SYN_RETRANSMISSIONS)
-    _library("ws2_32").WSAIoctl(
+    library("ws2_32").WSAIoctl(
         ctypes.c_size_t(sock.fileno()),
         ctypes.c_ulong(SIO_TCP_INITIAL_RTO),
         parameters,
@@ -154,7 +154,7 @@ def _table(function: str, family: int, row_bytes: int) -> bytes:
         (count,) = struct.unpack("<I", ctypes.string_at(table, 4))
         return ctypes.string_at(table, 8 + count * row_bytes)[8:]
     finally:
-        _library("iphlpapi").FreeMibTable(table)
+        library("iphlpapi").FreeMibTable(table)
 
 
 def _alias(luid: int) -> str:
@@ -171,13 +171,13 @@ def _luid(alias: str) -> ctypes.c_uint64:
 
 
 def _call(function: str, *arguments: object) -> None:
-    if code := getattr(_library("iphlpapi"), function)(*arguments):
+    if code := getattr(library("iphlpapi"), function)(*arguments):
         missing = (ERROR_NOT_FOUND, ERROR_NETWORK_UNREACHABLE, ERROR_HOST_UNREACHABLE)
         kinds = {ERROR_ACCESS_DENIED: PermissionError, **dict.fromkeys(missing, FileNotFoundError)}
         raise kinds.get(code, OSError)(f"{function} failed with Windows error {code}")
 
 
-def _library(name: str) -> Any:
+def library(name: str) -> Any:
     if sys.platform == "win32":
         return getattr(ctypes.windll, name)
     raise OSError(f"{name} exists only on Windows")

@@ -1,0 +1,185 @@
+"""Probes with a chosen hop limit and size, and the ICMP errors that they draw.
+
+Errors are read from an ICMP socket where one hears them all (raw, or a ping socket on macOS), and
+otherwise from the error queue that Linux keeps for each ordinary socket.
+"""
+
+import errno
+import socket
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+from ipaddress import ip_address
+from time import monotonic
+
+from msgspec import Struct
+
+from netscli.core.policy import Target
+from netscli.core.probes import arrival, icmp, unreachable
+from netscli.core.probes.rounds import MAX_READS
+from netscli.core.probes.unreachable import IcmpError
+from netscli.core.system import backend, poller
+
+IP_MTU_DISCOVER, IPV6_MTU_DISCOVER, PMTUDISC_PROBE = 10, 23, 3
+MACOS_IP_DONTFRAG, IPV6_DONTFRAG = 28, 62
+SMALL_BYTES = 68  # The whole packet. Every link carries this much.
+MAX_SOCKETS = 128
+SEND_ATTEMPTS = 3
+
+
+class Response(Struct, frozen=True):
+    number: int
+    sender: str
+    at: float
+    reason: str | None = None  # None for the target's own reply.
+    mtu: int | None = None
+
+
+class HopWire(ABC):
+    """Probes are numbered by the caller, below 65,536."""
+
+    # Whether every probe looks alike to a load balancer, and so takes the same path.
+    constant_flow = True
+
+    @abstractmethod
+    def send(self, number: int, ttl: int, size: int = SMALL_BYTES) -> None:
+        """Routers may not fragment it. Raises OSError if this machine cannot send it."""
+
+    @abstractmethod
+    def receive(self, wait_s: float) -> list[Response]: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class SocketHopWire(HopWire):
+    protocol: int
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.sockets: dict[socket.socket, int] = {}  # With the events to wait for, oldest first.
+        self._responses: list[Response] = []
+        self._destination = ip_address(target.ip).packed
+        self.listener = _open_listener(target)
+
+    @abstractmethod
+    def identify(self, quote: bytes, sock: socket.socket | None) -> int | None:
+        """The probe that an error quotes. `sock` is the one whose error queue held it, if any."""
+
+    @abstractmethod
+    def read(self, sock: socket.socket) -> Iterator[Response]:
+        """The target's own replies on a socket that is ready."""
+
+    def overheard(self, message: bytes, packet: arrival.Arrival) -> Response | None:
+        """The response in an ICMP message that is not an error."""
+        return None
+
+    def open(self, kind: int, protocol: int = 0, events: int = poller.READ) -> socket.socket:
+        if len(self.sockets) >= MAX_SOCKETS:
+            self.discard(next(iter(self.sockets)))
+        sock = socket.socket(self.target.family, kind, protocol)
+        self.sockets[sock] = events
+        _prepare(sock, self.target)
+        if not self.listener:
+            unreachable.ask_for_errors(sock)
+        return sock
+
+    def discard(self, sock: socket.socket) -> None:
+        self.sockets.pop(sock, None)
+        sock.close()
+
+    def limit_hops(self, sock: socket.socket, ttl: int) -> None:
+        if self.target.is_ipv6:
+            sock.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_UNICAST_HOPS, ttl)
+        else:
+            sock.setsockopt(socket.IPPROTO_IP, socket.IP_TTL, ttl)
+
+    def transmit(self, sock: socket.socket, number: int, ttl: int, data: bytes, port: int) -> None:
+        self.limit_hops(sock, ttl)
+        for attempts_left in reversed(range(SEND_ATTEMPTS)):
+            try:
+                sock.sendto(data, self.target.socket_address(port))
+                return
+            except OSError as error:
+                # Linux also fails a send to report an ICMP error for an earlier one.
+                self._read_error_queue(sock)
+                if attempts_left:
+                    continue
+                if error.errno != errno.EMSGSIZE:
+                    raise
+        self._responses.append(Response(number, "this machine", monotonic(), unreachable.TOO_BIG))
+
+    def receive(self, wait_s: float) -> list[Response]:
+        watched = self.sockets | ({self.listener: poller.READ} if self.listener else {})
+        waiter = poller.new_poller()
+        for sock, events in watched.items():
+            waiter.register(sock.fileno(), events)
+        ready = dict(waiter.poll(0 if self._responses else max(0.0, wait_s) * 1000))
+        for sock in [sock for sock in watched if sock.fileno() in ready]:
+            if sock is self.listener:
+                self._listen(sock)
+            else:
+                self._read_error_queue(sock)
+                self._responses += self.read(sock)
+        responses, self._responses = self._responses, []
+        return responses
+
+    def close(self) -> None:
+        for sock in [*self.sockets, *filter(None, [self.listener])]:
+            self.discard(sock)
+
+    def _listen(self, listener: socket.socket) -> None:
+        for packet in waiting_packets(listener):
+            message = unreachable.without_ip_header(packet.data, ipv6=self.target.is_ipv6)
+            error = unreachable.parse_error(
+                message, sender_of(packet), protocol=self.protocol, destination=self._destination
+            )
+            if error:
+                self._note(error, packet.at, None)
+            elif response := self.overheard(message, packet):
+                self._responses.append(response)
+
+    def _read_error_queue(self, sock: socket.socket) -> None:
+        while error := unreachable.queued_error(sock):
+            self._note(error, monotonic() - error.age_s, sock)
+
+    def _note(self, error: IcmpError, at: float, sock: socket.socket | None) -> None:
+        if (number := self.identify(error.quoted_payload, sock)) is not None:
+            self._responses.append(Response(number, error.sender, at, error.reason, error.mtu))
+
+
+def waiting_packets(sock: socket.socket) -> Iterator[arrival.Arrival]:
+    for _ in range(MAX_READS):
+        try:
+            yield arrival.read(sock)
+        except BlockingIOError:
+            return
+        except OSError:
+            continue  # An ICMP error, which is told in full elsewhere.
+
+
+def sender_of(packet: arrival.Arrival) -> str:
+    return str(packet.sender[0]).partition("%")[0]
+
+
+def _open_listener(target: Target) -> socket.socket | None:
+    if sys.platform == "linux":
+        with suppress(PermissionError):
+            protocol = icmp.ICMPV6 if target.is_ipv6 else socket.IPPROTO_ICMP
+            return _prepare(socket.socket(target.family, socket.SOCK_RAW, protocol), target)
+        return None
+    return _prepare(icmp.open_socket(target.family), target)
+
+
+def _prepare(sock: socket.socket, target: Target) -> socket.socket:
+    arrival.prepare(sock)
+    if target.via:
+        backend.current.bind_to_interface(sock, target.via)
+    level = socket.IPPROTO_IPV6 if target.is_ipv6 else socket.IPPROTO_IP
+    if sys.platform == "linux":  # Also sets aside whatever MTU the kernel has learnt of the path.
+        option = IPV6_MTU_DISCOVER if target.is_ipv6 else IP_MTU_DISCOVER
+        sock.setsockopt(level, option, PMTUDISC_PROBE)
+    else:
+        sock.setsockopt(level, IPV6_DONTFRAG if target.is_ipv6 else MACOS_IP_DONTFRAG, 1)
+    return sock

@@ -1,0 +1,161 @@
+"""Traceroute, with every hop in flight at once and few of the routers' ICMP errors spent.
+
+Linux sends one host a burst of six errors and then one a second, and other routers do much the
+same. So a round goes no further than it must, and silence is tried again a second later.
+"""
+
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from time import monotonic
+
+from netscli.core.errors import CouldNotTest
+from netscli.core.hop_log import HopLog, Probe
+from netscli.core.path_models import Path, TraceProtocol
+from netscli.core.policy import Target
+from netscli.core.probes.hop_wires import UDP_PORT, open_wire
+from netscli.core.probes.hops import HopWire
+from netscli.core.run import TICK_S, Run
+from netscli.core.system import privileges
+
+MAX_HOPS, MAX_COUNT = 255, 100
+TCP_PORT = 80
+TIMEOUT_S = 1.0
+REFILL_S = 1.05  # After this long, a router that rations its errors has another.
+HEAD_START_S = 0.02  # How long a hop has to prove itself the last, before the next is probed.
+LATER_HEAD_START_S = 0.004
+LEAST_GRACE_S = 0.15
+NEIGHBOUR_TIMEOUT_S = 3.3  # A router tries ARP for 3 s before it calls a host unreachable.
+
+
+def trace_path(
+    target: Target,
+    run: Run,
+    *,
+    protocol: TraceProtocol | None = None,
+    port: int | None = None,
+    max_hops: int = 30,
+    count: int = 3,
+) -> Path:
+    """With no protocol: TCP if there is a port, else ICMP, or UDP where ICMP is not allowed.
+
+    Raises CouldNotTest if this machine cannot send there.
+    """
+    try:
+        wire, protocol, port = _choose_wire(target, protocol, port, run)
+        with closing(wire):
+            log = _Tracer(wire, HopLog(target.ip, max_hops), run).trace(count)
+    except OSError as error:
+        raise CouldNotTest(
+            f"Could not trace {target.label}: {privileges.explain(error)}."
+        ) from None
+    if not wire.constant_flow:
+        run.note("The probes were not one flow, so a load balancer may have mixed several paths.")
+    refusal = log.refusal
+    return Path(
+        reached=log.reached,
+        protocol=protocol,
+        port=port,
+        loop=log.loop,
+        unreachable=refusal.reason if refusal else None,
+        unreachable_from=refusal.sender if refusal else None,
+        hops=log.hops(),
+    )
+
+
+def _choose_wire(
+    target: Target, asked: TraceProtocol | None, port: int | None, run: Run
+) -> tuple[HopWire, TraceProtocol, int | None]:
+    protocol = asked or ("tcp" if port else "icmp")
+    port = port or (TCP_PORT if protocol == "tcp" else UDP_PORT)
+    try:
+        return open_wire(target, protocol, port), protocol, None if protocol == "icmp" else port
+    except PermissionError:
+        if sys.platform == "win32":
+            run.warn(f"Windows offers no {protocol.upper()} trace, so ICMP stood in for it.")
+            return open_wire(target, "icmp"), "icmp", None
+        if protocol != "icmp":
+            raise
+        if asked:
+            run.warn(f"ICMP is not allowed here, so UDP stood in for it. {privileges.ping_fix()}")
+        return open_wire(target, "udp"), "udp", UDP_PORT
+
+
+class _Tracer:
+    def __init__(self, wire: HopWire, log: HopLog, run: Run) -> None:
+        self._wire, self._log, self._run = wire, log, run
+        self._timeout_s = run.timeout_s or TIMEOUT_S
+
+    def trace(self, count: int) -> HopLog:
+        log, rounds, paced = self._log, 0, False
+        while rounds < count and not self._run.stopped and not log.loop:
+            if paced:
+                self._await_refill()
+            last = log.last_ttl - bool(log.refusal)
+            was_constant = self._wire.constant_flow
+            probes = self._round(range(1, last + 1))
+            if was_constant != self._wire.constant_flow:  # Some answers could not be placed.
+                self._excuse(probes)
+            elif not paced and self._may_be_rationed():
+                # No later hop can vouch for the last, so it gets only as much as it would answer.
+                paced = True
+                self._excuse(probe for probe in log.probes if probe.ttl == log.end)
+            else:
+                rounds += 1
+            self._run.progress(rounds / count, f"{rounds} of {count} rounds")
+        self._try_silence_again()
+        if self._run.stopped:
+            self._excuse(p for p in log.probes if monotonic() - p.sent_at < self._timeout_s)
+        return log
+
+    def _round(self, ttls: Iterable[int]) -> list[Probe]:
+        log, first = self._log, len(self._log.probes)
+        head_start_s = LATER_HEAD_START_S if first else HEAD_START_S
+        for ttl in ttls:
+            if ttl > log.last_ttl or self._run.stopped:
+                break
+            log.probes.append(Probe(ttl, monotonic()))
+            self._wire.send(len(log.probes) - 1, ttl)
+            self._listen(monotonic() + head_start_s, lambda: bool(log.probes[-1].response))
+        probes, sent_at = log.probes[first:], monotonic()
+
+        def settled() -> bool:
+            last = log.last_ttl
+            waiting = [probe.ttl for probe in probes if probe.ttl <= last and not probe.response]
+            grace_s = max(LEAST_GRACE_S, 3 * log.slowest_s)
+            return not waiting or (
+                last not in waiting and bool(log.end) and monotonic() > sent_at + grace_s
+            )
+
+        self._listen(sent_at + self._timeout_s, settled)
+        return probes
+
+    def _may_be_rationed(self) -> bool:
+        """Whether the target answers with ICMP errors, and has missed one."""
+        log, end = self._log, self._log.end
+        if not end or not log.reached or not log.answers[end].reason:
+            return False
+        return any(probe.ttl == end and not probe.response for probe in log.probes)
+
+    def _try_silence_again(self) -> None:
+        log = self._log
+        if log.loop or all(ttl in log.answers for ttl in range(1, log.last_ttl + 1)):
+            return
+        self._await_refill()
+        self._round([ttl for ttl in range(1, log.last_ttl + 1) if ttl not in log.answers])
+        silent = [probe.sent_at for probe in log.probes if probe.ttl > max(log.answers, default=0)]
+        if silent and not self._run.timeout_s:
+            self._listen(silent[0] + NEIGHBOUR_TIMEOUT_S, lambda: bool(log.end or log.loop))
+
+    def _await_refill(self) -> None:
+        self._listen(self._log.last_heard_at + REFILL_S, lambda: False)
+
+    def _listen(self, until: float, done: Callable[[], bool]) -> None:
+        while not (self._run.stopped or done()) and (left := until - monotonic()) > 0:
+            for response in self._wire.receive(min(left, TICK_S)):
+                self._log.record(response)
+
+    @staticmethod
+    def _excuse(probes: Iterable[Probe]) -> None:
+        for probe in probes:
+            probe.counts = False
