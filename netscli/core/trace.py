@@ -25,6 +25,7 @@ REFILL_S = 1.05  # After this long, a router that rations its errors has another
 HEAD_START_S = 0.02  # How long a hop has to prove itself the last, before the next is probed.
 LATER_HEAD_START_S = 0.004
 LEAST_GRACE_S = 0.15
+MAX_RETRIES = 4
 NEIGHBOUR_TIMEOUT_S = 3.3  # A router tries ARP for 3 s before it calls a host unreachable.
 
 
@@ -87,23 +88,25 @@ class _Tracer:
         self._timeout_s = run.timeout_s or TIMEOUT_S
 
     def trace(self, count: int) -> HopLog:
-        log, rounds, paced = self._log, 0, False
+        log, rounds = self._log, 0
+        unpaced: int | None = None  # How many probes went out before rounds were spaced.
         while rounds < count and not self._run.stopped and not log.loop:
-            if paced:
+            if unpaced:
                 self._await_refill()
             last = log.last_ttl - bool(log.refusal)
             was_constant = self._wire.constant_flow
             probes = self._round(range(1, last + 1))
             if was_constant != self._wire.constant_flow:  # Some answers could not be placed.
                 self._excuse(probes)
-            elif not paced and self._may_be_rationed():
+            elif not unpaced and self._maybe_rationed(log.probes):
                 # No later hop can vouch for the last, so it gets only as much as it would answer.
-                paced = True
-                self._excuse(probe for probe in log.probes if probe.ttl == log.end)
+                unpaced = len(log.probes)
+                rounds = sum(bool(p.response) for p in log.probes if p.ttl == log.end)
             else:
                 rounds += 1
             self._run.progress(rounds / count, f"{rounds} of {count} rounds")
         self._try_silence_again()
+        self._excuse(self._maybe_rationed(log.probes[:unpaced]))
         if self._run.stopped:
             self._excuse(p for p in log.probes if monotonic() - p.sent_at < self._timeout_s)
         return log
@@ -130,19 +133,25 @@ class _Tracer:
         self._listen(sent_at + self._timeout_s, settled)
         return probes
 
-    def _may_be_rationed(self) -> bool:
-        """Whether the target answers with ICMP errors, and has missed one."""
+    def _maybe_rationed(self, probes: Iterable[Probe]) -> list[Probe]:
+        """Those that the target missed, if it answers with ICMP errors."""
         log, end = self._log, self._log.end
         if not end or not log.reached or not log.answers[end].reason:
-            return False
-        return any(probe.ttl == end and not probe.response for probe in log.probes)
+            return []
+        return [probe for probe in probes if probe.ttl == end and not probe.response]
 
     def _try_silence_again(self) -> None:
+        """For as long as that brings news, since each hop of a loop draws on the same ration."""
         log = self._log
-        if log.loop or all(ttl in log.answers for ttl in range(1, log.last_ttl + 1)):
-            return
-        self._await_refill()
-        self._round([ttl for ttl in range(1, log.last_ttl + 1) if ttl not in log.answers])
+        for _ in range(MAX_RETRIES):
+            ttls = [ttl for ttl in range(1, log.last_ttl + 1) if ttl not in log.answers]
+            if log.loop or not ttls:
+                return
+            known = len(log.answers)
+            self._await_refill()
+            self._round(ttls)
+            if len(log.answers) == known:
+                break
         silent = [probe.sent_at for probe in log.probes if probe.ttl > max(log.answers, default=0)]
         if silent and not self._run.timeout_s:
             self._listen(silent[0] + NEIGHBOUR_TIMEOUT_S, lambda: bool(log.end or log.loop))

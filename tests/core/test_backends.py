@@ -8,6 +8,7 @@ from ipaddress import IPv4Interface
 
 import pytest
 
+from netscli.core.probes import hops_windows
 from netscli.core.system import macos, privileges, windows
 from netscli.core.system.interfaces import Adapter, choose_home
 from netscli.core.system.neighbour import Neighbour
@@ -220,3 +221,20 @@ def test_only_macos_blames_an_unreachable_host_on_a_permission():
     error = OSError(errno.EHOSTUNREACH, "No route to host")
     assert "Local Network" in privileges.explain(error, "darwin")
     assert "no route" in privileges.explain(error, "linux")
+
+
+def test_windows_echo_replies_are_read_from_the_documented_layouts():
+    v4 = structure((c_uint8 * 4, "Address"), (c_uint32, "Status RoundTripTime"))
+    v6 = structure(
+        (c_uint8 * 6, "PortAndFlow"), (c_uint8 * 16, "Address"), (c_uint8 * 4, "Scope"),
+        (c_uint32, "Status RoundTripTime"),
+    )  # fmt: skip
+
+    def read(reply):
+        found = hops_windows.parse_reply(bytes(reply), 0, 0, ipv6=isinstance(reply, v6))
+        return found and (found.sender, found.reason)
+
+    assert read(v4((10, 0, 0, 1), 11013)) == ("10.0.0.1", "icmp-time-exceeded")
+    assert read(v4((10, 0, 0, 9), 0)) == ("10.0.0.9", None)
+    assert read(v6(Address=(0xFD, 1), Status=11009)) == ("fd01::", "icmp-too-big")
+    assert [read(v4()), read(v4((10, 0, 0, 9), 11010))] == [None, None]

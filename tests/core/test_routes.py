@@ -1,4 +1,4 @@
-"""Routes, resolvers and listening ports, against what `ip` and real sockets set up."""
+"""Routes, against what `ip` sets up."""
 
 import pytest
 

@@ -28,11 +28,11 @@ def on(chain, level=ROOT):
 
 
 def trace(ip, **options):
-    return trace_path(Target(ip), Run(Policy(), Budget()), **options)
+    return trace_path(Target(ip), Run(Policy(), Budget(256)), **options)
 
 
 def mtu(ip):
-    return measure_path_mtu(Target(ip), Run(Policy(), Budget()))
+    return measure_path_mtu(Target(ip), Run(Policy(), Budget(256)))
 
 
 @pytest.mark.parametrize("level", EVERY_ACCESS)
@@ -103,8 +103,19 @@ def test_a_loop_names_its_routers(spare, family):
     chain.loop()
     with on(chain, NOTHING):
         path = trace(getattr(chain.server, family))
-    assert path.loop == [getattr(router, family) for router in chain.routers[1:]]
+    # Over IPv6 a router answers from the interface that the probe came in on.
+    expected = {"ip": {"10.70.1.2", "10.70.2.2"}, "ipv6": {"fd70:2::1", "fd70:2::2"}}
+    assert set(path.loop) == expected[family]
     assert not path.reached
+
+
+@pytest.mark.slow
+def test_a_loop_is_still_found_once_its_routers_have_spent_their_errors(spare):
+    chain = Chain(spare, 2)
+    chain.loop()
+    with on(chain):
+        loops = [set(trace(chain.server.ip).loop) for _ in range(4)]
+    assert loops == [{router.ip for router in chain.routers}] * 4
 
 
 @pytest.mark.parametrize(

@@ -18,13 +18,14 @@ class Chain:
         self.routers = [spare("router") for _ in range(routers)]
         self.hops = [*self.routers, self.server]
         for link, (near, far) in enumerate(pairwise([self.client, *self.hops])):
+            prefix = f"fd70:{link}::" if link else "fd70::"
             mtu = (mtus or {}).get(link, 1500)
             near.configure(
                 f"link add out mtu {mtu} type veth peer name eth0 mtu {mtu} netns {far.name}"
             )
             near.sysctl("ipv6/conf/out/accept_dad", 0)
-            raise_interface(far, "eth0", f"10.70.{link}.2/24", f"fd70:{link}::2/64")
-            raise_interface(near, "out", f"10.70.{link}.1/24", f"fd70:{link}::1/64")
+            raise_interface(far, "eth0", f"10.70.{link}.2/24", f"{prefix}2/64")
+            raise_interface(near, "out", f"10.70.{link}.1/24", f"{prefix}1/64")
             near.configure(f"route add default via {far.ip}", f"route add default via {far.ipv6}")
             back = ["default"] if far is self.server else range(link)
             far.configure("link show eth0", *_routes_back(back, link))

@@ -86,7 +86,7 @@ def neighbour_room() -> int:
 
 def routes(*, only_default: bool = False) -> list[Route]:
     names = dict(socket.if_nameindex())
-    found = []
+    found: list[Route] = []
     for message in _ask(RTM_GETROUTE, bytes(_ROUTE_HEADER.size)):
         _, prefix_length, _, _, flags = _ROUTE_HEADER.unpack_from(message)
         if not (flags & RTM_F_CLONED or (only_default and prefix_length)):

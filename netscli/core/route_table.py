@@ -1,0 +1,42 @@
+"""Where this machine sends packets and DNS questions. Nothing is sent."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from netscli.core.models import Outcome
+from netscli.core.path_models import RouteTable
+from netscli.core.probes.dns import system_configuration
+from netscli.core.run import Run
+from netscli.core.system.routes import routes
+
+RESOLVED_STUBS = frozenset({"127.0.0.53", "127.0.0.54"})
+RESOLVED_UPSTREAMS = Path("/run/systemd/resolve/resolv.conf")
+
+
+def route_table(run: Run) -> Outcome[RouteTable]:
+    # Default routes first, so that they are on the first page of a large table.
+    rows = sorted(
+        routes(), key=lambda each: (not each.is_default, each.is_ipv6, each.table != "main")
+    )
+    if not any(route.is_default for route in rows):
+        run.note("There is no default route.")
+    if any(route.table != "main" for route in rows):
+        run.note("Policy rules choose among the tables; `ip rule` lists them.")
+    configuration = system_configuration()
+    resolvers = [str(server) for server in configuration.nameservers]
+    domains = configuration.search or [configuration.domain]
+    table = RouteTable(
+        resolvers=resolvers,
+        upstream_resolvers=_upstreams() if RESOLVED_STUBS & set(resolvers) else [],
+        search_domains=[name for each in domains if (name := str(each).rstrip("."))],
+        routes=rows,
+    )
+    return run.finish(table, routes=len(rows))
+
+
+def _upstreams() -> list[str]:
+    with suppress(OSError):
+        text = RESOLVED_UPSTREAMS.read_text(errors="replace")
+        return re.findall(r"^nameserver\s+(\S+)", text, re.MULTILINE)
+    return []
