@@ -39,7 +39,10 @@ def npm_package() -> dict[str, Any]:
 
 
 def _server(kind: str, entry_point: str, command: str, arguments: list[str]) -> dict[str, Any]:
-    environment = {"NETSCLI_MCP_ALLOW_PUBLIC_TARGETS": "${user_config.allow_public_targets}"}
+    environment = {
+        "NETSCLI_MCP_ALLOW_PUBLIC_TARGETS": "${user_config.allow_public_targets}",
+        "NETSCLI_INTERNET_CHECK_URL": "${user_config.internet_check_url}",
+    }
     launch = {"command": command, "args": arguments, "env": environment}
     return {"type": kind, "entry_point": entry_point, "mcp_config": launch}
 
@@ -66,7 +69,17 @@ def _manifest(format_version: str, server: dict[str, Any]) -> dict[str, Any]:
                 ),
                 "default": False,
                 "required": False,
-            }
+            },
+            "internet_check_url": {
+                "type": "string",
+                "title": "Internet check URL",
+                "description": (
+                    "The one URL that a network check fetches, to test the internet and find a "
+                    "captive portal. Leave it empty, and the internet is not tested."
+                ),
+                "default": "",
+                "required": False,
+            },
         },
     }
 

@@ -25,9 +25,10 @@ def launch(bundle, **choices):
     """The manifest, and the command and environment that a client makes of it."""
     folder = installed(bundle)
     manifest = json.loads((folder / "manifest.json").read_bytes())
+    chosen = {name: option["default"] for name, option in manifest["user_config"].items()} | choices
     values = {"__dirname": str(folder)} | {
-        f"user_config.{name}": json.dumps(choices.get(name, option["default"]))
-        for name, option in manifest["user_config"].items()
+        f"user_config.{name}": value if isinstance(value, str) else json.dumps(value)
+        for name, value in chosen.items()
     }
 
     def fill(text):

@@ -35,6 +35,18 @@ def dnsmasq(host, *options):
     return host.start("dnsmasq", *fixed, *options, ports=[53])
 
 
+def dhcp_server(host, first, last, *options):
+    """dnsmasq, which pings an address for 3 s before it offers it. Returns its file of leases."""
+    leases = host.folder / "leases"
+    dnsmasq(host, f"--dhcp-range={first},{last},1h", f"--dhcp-leasefile={leases}", *options)
+    return leases
+
+
+def advertising(host, prefix):
+    """The options that make dnsmasq an IPv6 router for this /64."""
+    return f"--dhcp-range={prefix},ra-only", f"--dhcp-leasefile={host.folder}/leases"
+
+
 def nginx(host, *, title, ports=(80,), tls_ports=(), pem=None):
     host.write("index.html", f"<title>{title}</title>")
     sockets = [*ports, *(f"{port} ssl" for port in tls_ports)]

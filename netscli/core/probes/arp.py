@@ -1,22 +1,19 @@
 """ARP on a Linux packet socket. Every IPv4 host must answer it, whatever its firewall."""
 
-import errno
 import socket
 import struct
-import sys
 from collections.abc import Iterator
 from ipaddress import IPv4Address
 
 from netscli.core.policy import Target
-from netscli.core.probes import arrival
-from netscli.core.probes.rounds import MAX_READS, Reply
+from netscli.core.probes import linklayer
+from netscli.core.probes.rounds import Reply
 from netscli.core.system.interfaces import Adapter
 from netscli.core.system.neighbour import unicast_mac
 
 ETHERTYPE_ARP = 0x0806
 ETHERNET_IPV4 = struct.pack("!HHBB", 1, 0x0800, 6, 4)
 REQUEST, REPLY = b"\0\x01", b"\0\x02"
-BROADCAST = b"\xff" * 6
 
 
 def parse_reply(packet: bytes) -> tuple[str, str] | None:
@@ -31,27 +28,19 @@ class ArpSocket:
     """Raises OSError without CAP_NET_RAW, and off Linux."""
 
     def __init__(self, adapter: Adapter, source: IPv4Address) -> None:
-        if sys.platform != "linux":
-            raise OSError(errno.EAFNOSUPPORT, "packet sockets exist only on Linux")
-        self.sock = socket.socket(socket.AF_PACKET, socket.SOCK_DGRAM, 0)
-        self.sock.bind((adapter.name, ETHERTYPE_ARP))
-        arrival.prepare(self.sock)
-        mac = bytes.fromhex(str(adapter.mac).replace(":", ""))
+        self.sock = linklayer.open_socket(adapter, ETHERTYPE_ARP)
+        mac = linklayer.mac_bytes(adapter)
         self._request = ETHERNET_IPV4 + REQUEST + mac + source.packed + bytes(6)
         # Our own address is asked for from 0.0.0.0 (RFC 5227), or its other holder would not reply.
         self._probe = ETHERNET_IPV4 + REQUEST + mac + bytes(10)
         self._own = {str(address.ip) for address in adapter.ipv4}
-        self._everyone = (adapter.name, ETHERTYPE_ARP, 0, 0, BROADCAST)
+        self._everyone = (adapter.name, ETHERTYPE_ARP, 0, 0, linklayer.BROADCAST)
 
     def send(self, target: Target) -> None:
         request = self._probe if target.ip in self._own else self._request
         self.sock.sendto(request + socket.inet_aton(target.ip), self._everyone)
 
     def receive(self) -> Iterator[Reply]:
-        for _ in range(MAX_READS):
-            try:
-                packet = arrival.read(self.sock)
-            except OSError:  # Nothing waiting, or the link went down, which `send` will report.
-                return
+        for packet in linklayer.waiting(self.sock):
             if sender := parse_reply(packet.data):
                 yield Reply(sender[0], packet.at, mac=sender[1])

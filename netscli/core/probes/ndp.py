@@ -3,20 +3,17 @@
 A raw socket would cost a neighbour entry for each multicast address solicited.
 """
 
-import errno
 import socket
 import struct
-import sys
-from array import array
 from collections.abc import Iterator
 from ipaddress import IPv6Address
 
 from msgspec import Struct
 
 from netscli.core.policy import Target
-from netscli.core.probes import arrival
+from netscli.core.probes import linklayer
 from netscli.core.probes.icmp import ICMPV6, checksum
-from netscli.core.probes.rounds import MAX_READS, Reply
+from netscli.core.probes.rounds import Reply
 from netscli.core.system.interfaces import Adapter
 from netscli.core.system.neighbour import unicast_mac
 
@@ -26,16 +23,14 @@ SOLICITATION, ADVERTISEMENT = 135, 136
 SOURCE_MAC_OPTION, TARGET_MAC_OPTION = b"\x01\x01", b"\x02\x01"
 SOLICITED_NODES = IPv6Address("ff02::1:ff00:0").packed[:13]
 UNROUTED = 255  # A hop limit that no packet from beyond the link can have.
-SO_ATTACH_FILTER = 26
 
 _IPV6_HEADER = struct.Struct("!IHBB16s16s")
-# Classic BPF, so that a download cannot crowd out the answers.
 _ONLY_ICMPV6 = (
     (0x30, 0, 0, 6),  # Load the next header's type.
     (0x15, 1, 0, ICMPV6),
     (0x15, 0, 1, HOP_BY_HOP),
-    (0x06, 0, 0, 2048),  # Keep.
-    (0x06, 0, 0, 0),  # Drop.
+    linklayer.KEEP,
+    linklayer.DROP,
 )
 
 
@@ -97,14 +92,7 @@ class LinkSocket:
     """Raises OSError without CAP_NET_RAW, and off Linux."""
 
     def __init__(self, adapter: Adapter) -> None:
-        if sys.platform != "linux":
-            raise OSError(errno.EAFNOSUPPORT, "packet sockets exist only on Linux")
-        self.sock = socket.socket(socket.AF_PACKET, socket.SOCK_DGRAM, 0)
-        program = array("B", b"".join(struct.pack("HBBI", *step) for step in _ONLY_ICMPV6))
-        pointer = struct.pack("HP", len(_ONLY_ICMPV6), program.buffer_info()[0])
-        self.sock.setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER, pointer)
-        self.sock.bind((adapter.name, ETHERTYPE_IPV6))
-        arrival.prepare(self.sock)
+        self.sock = linklayer.open_socket(adapter, ETHERTYPE_IPV6, _ONLY_ICMPV6)
         self._interface = adapter.name
 
     def multicast(self, packet: bytes) -> None:
@@ -113,11 +101,7 @@ class LinkSocket:
 
     def messages(self) -> Iterator[tuple[Message, str | None, float]]:
         """Each with the MAC that it came from, and when."""
-        for _ in range(MAX_READS):
-            try:
-                packet = arrival.read(self.sock)
-            except OSError:  # Nothing waiting, or the link went down, which a send will report.
-                return
+        for packet in linklayer.waiting(self.sock):
             if message := parse_message(packet.data):
                 yield message, unicast_mac(packet.sender[4]), packet.at
 
@@ -127,7 +111,7 @@ class NdpSocket(LinkSocket):
         super().__init__(adapter)
         self._source = source.packed
         self._own = {address.ip.packed for address in adapter.ipv6}
-        self._mac = bytes.fromhex(str(adapter.mac).replace(":", ""))
+        self._mac = linklayer.mac_bytes(adapter)
 
     def send(self, target: Target) -> None:
         wanted = socket.inet_pton(socket.AF_INET6, target.ip)

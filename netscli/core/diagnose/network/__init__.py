@@ -1,0 +1,1 @@
+"""What is wrong with this network? `check` gathers evidence, and pure rules judge it."""

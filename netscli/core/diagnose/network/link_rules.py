@@ -1,0 +1,162 @@
+"""Verdicts on who else is on a link. Pure."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from netscli.core.diagnose.network.evidence import Claims
+from netscli.core.diagnose.network.results import Finding, Verdict, found
+from netscli.core.identify.vendors import vendor_of
+from netscli.core.probes.dhcp import WINDOW_S, Offer
+from netscli.core.probes.routers import Advertisement
+from netscli.core.text import counted, some_of
+
+# A MAC that answers for more addresses than this is taken for a router doing proxy ARP.
+MOST_ADDRESSES_OF_A_HOST = 16
+MAX_CONFLICTS_LISTED = 10
+
+
+def ip_conflicts(claims: Claims, interface: str) -> Verdict:
+    held = addresses_by_mac(claims)
+    disputed = {ip: holders(ip, claims, held) for ip, macs in claims.macs.items() if len(macs) > 1}
+    conflicts = {ip: macs for ip, macs in disputed.items() if len(macs) > 1}
+    ours_first = sorted(conflicts, key=lambda ip: claims.own_mac not in conflicts[ip])
+    findings = [
+        _conflict(ip, conflicts[ip], claims.own_mac, interface)
+        for ip in ours_first[:MAX_CONFLICTS_LISTED]
+    ]
+    findings += [_rejected(ip, interface) for ip in claims.rejected if ip not in conflicts]
+    said = []
+    if in_conflict := list(dict.fromkeys([*ours_first, *claims.rejected])):
+        said.append(f"Held by more than one device: {some_of(in_conflict, 100)}.")
+    elif claims.covered:
+        said.append(f"No conflict in {some_of(claims.covered)}.")
+    if excused := [ip for ip in disputed if ip not in conflicts]:
+        said.append(
+            f"Several MACs answer for {some_of(excused)}, as proxy ARP or one host with "
+            "two interfaces would."
+        )
+    return Verdict(" ".join([*said, *claims.gaps]), findings, complete=not claims.gaps)
+
+
+def addresses_by_mac(claims: Claims) -> dict[str, frozenset[str]]:
+    held = defaultdict(set)
+    for ip, macs in claims.macs.items():
+        for mac in macs:
+            if ":" not in ip:  # Only ARP is answered on behalf of a host's other interfaces.
+                held[mac].add(ip)
+    return {mac: frozenset(ips) for mac, ips in held.items()}
+
+
+def holders(ip: str, claims: Claims, held: dict[str, frozenset[str]]) -> list[str]:
+    """One MAC for each separate device that holds the address."""
+    macs = claims.macs[ip]
+    replied = {mac: claims.replied_from.get((ip, mac)) for mac in macs}
+    # A proxy passes the ping on, and a host with two interfaces replies from just one of them.
+    proven = {source for source in replied.values() if source in macs}
+    devices = [mac for mac in macs if mac in proven or mac == claims.own_mac]
+    for mac in macs:
+        if mac in devices or replied[mac] in macs:
+            continue
+        addresses = held.get(mac, frozenset()) if ":" not in ip else frozenset()
+        is_twin = len(addresses) > 1 and any(
+            held.get(other) == addresses for other in devices if other != claims.own_mac
+        )
+        if not is_twin and len(addresses) <= MOST_ADDRESSES_OF_A_HOST:
+            devices.append(mac)
+    return sorted(devices)
+
+
+def _conflict(ip: str, macs: Sequence[str], own_mac: str | None, interface: str) -> Finding:
+    ours = own_mac in macs
+    what = f"{ip}, this machine's own address," if ours else ip
+    protocol = "NDP" if ":" in ip else "ARP"
+    return Finding(
+        "ip_conflict",
+        "error",
+        f"{what} is held by {len(macs)} devices on {interface}.",
+        [
+            f"{mac} is this machine" if mac == own_mac else f"{_device(mac)} answers {protocol}"
+            for mac in macs[:8]
+        ],
+        "Find each MAC in the switch's address table, and give all but one another address. "
+        "Keep fixed addresses out of the DHCP pool.",
+    )
+
+
+def _rejected(ip: str, interface: str) -> Finding:
+    return Finding(
+        "ip_conflict",
+        "error",
+        f"{ip}, this machine's own address, is held by another device on {interface}.",
+        ["The kernel's duplicate address detection failed, so the address is not in use here"],
+        "Give one of the two another address.",
+    )
+
+
+def dhcp_servers(offers: Sequence[Offer], interface: str) -> Verdict:
+    # One server may be heard through two relays; two home routers may both be 192.168.1.1.
+    servers = list({(each.server, each.relay or each.mac): each for each in offers}.values())
+    relayed = {each.server: each for each in servers if each.relay}
+    servers = [each for each in servers if each.server not in relayed] + list(relayed.values())
+    servers.sort(key=lambda each: each.server)
+    if not servers:
+        return Verdict(f"No DHCP server made an offer in {WINDOW_S:g} s.")
+    if len(servers) == 1:
+        return Verdict(f"One server: {_offer(servers[0])}.")
+    agree = len({(each.subnet, each.routers, frozenset(each.dns_servers)) for each in servers}) == 1
+    agree &= len({each.server for each in servers}) == len(servers)  # A pair has two addresses.
+    return found(
+        "multiple_dhcp_servers",
+        "info" if agree else "warning",
+        f"{len(servers)} DHCP servers answer on {interface}"
+        f"{', with the same settings' if agree else ''}: "
+        f"{some_of([each.server for each in servers])}.",
+        [_offer(each) for each in servers[:8]],
+        "If they are a redundant pair, nothing. Otherwise turn one off."
+        if agree
+        else "Find the unwanted server's MAC in the switch's address table and turn it off, "
+        "then renew the leases that it gave. DHCP snooping keeps it out.",
+    )
+
+
+def _offer(offer: Offer) -> str:
+    where = f"through the relay {offer.relay}" if offer.relay else f"at {_device(offer.mac)}"
+    return (
+        f"{offer.server} {where} offers {offer.address} in {offer.subnet or 'no subnet'}, "
+        f"router {some_of(offer.routers) or 'none'}, DNS {some_of(offer.dns_servers) or 'none'}"
+    )
+
+
+def ipv6_routers(advertisements: Sequence[Advertisement], interface: str) -> Verdict:
+    # One router may advertise from two addresses, as VRRP does.
+    by_mac = {each.mac or each.router: each for each in advertisements if each.lifetime_s}
+    routers = sorted(by_mac.values(), key=lambda each: each.router)
+    if not routers:
+        return Verdict("No router offers an IPv6 default route.")
+    if len(routers) == 1:
+        return Verdict(f"One router: {_router(routers[0])}.")
+    agree = len({(frozenset(each.prefixes), frozenset(each.dns_servers)) for each in routers}) == 1
+    return found(
+        "multiple_ipv6_routers",
+        "info" if agree else "warning",
+        f"{counted(len(routers), 'router')} offer an IPv6 default route on {interface}, with "
+        f"{'the same' if agree else 'different'} settings.",
+        [_router(each) for each in routers[:8]],
+        "If they are a redundant pair, nothing. Otherwise stop one advertising."
+        if agree
+        else "Find the unwanted router's MAC in the switch's address table and stop its "
+        "advertisements. RA guard keeps it out.",
+    )
+
+
+def _router(heard: Advertisement) -> str:
+    return (
+        f"{heard.router} at {_device(heard.mac)} advertises "
+        f"{some_of(heard.prefixes) or 'no prefix'}, DNS {some_of(heard.dns_servers) or 'none'}, "
+        f"{heard.preference} preference, for {heard.lifetime_s} s"
+    )
+
+
+def _device(mac: str | None) -> str:
+    vendor = vendor_of(mac) if mac else None
+    return f"{mac} ({vendor})" if vendor else mac or "an unknown MAC"
