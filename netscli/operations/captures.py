@@ -126,6 +126,21 @@ def result(job_id: str, runtime: Runtime, run: Run) -> Outcome[CaptureJob]:
     return Outcome(described, ended.warnings, ended.notes, ended.counts, ended.partial)
 
 
+def file_of(job_id: str, runtime: Runtime, run: Run) -> tuple[Path, int | None]:
+    """A job's file and, while it runs, its packets so far. What the file lacks goes to `run`."""
+    job: Job[Capture] = runtime.jobs.get(job_id)
+    recorder = _recorder(job)
+    if job.status == "running":
+        run.left_out("The capture is still running, so this covers only its packets so far.")
+        return recorder.path, recorder.packets
+    ended = job.outcome()
+    for warning in ended.warnings:
+        (run.left_out if ended.partial else run.warn)(warning)
+    for note in ended.notes:
+        run.note(note)
+    return recorder.path, None
+
+
 def _job_limits(request: CaptureRequest, runtime: Runtime, run: Run) -> Limits:
     default_s = DEFAULT_DURATION_S if request.max_packets is None else LONGEST_JOB_S
     return _limits(request, runtime, run, default_s, LONGEST_JOB_S)

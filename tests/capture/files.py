@@ -31,6 +31,17 @@ def pcap(frames, link_type=1, order="<", magic=0xA1B2C3D4):
     )
 
 
+def timed_pcap(packets, link_type=1, snap=65535):
+    """From (seconds, frame) pairs."""
+    return pcap([], link_type) + b"".join(timed_record(*each, snap) for each in packets)
+
+
+def timed_record(seconds, frame, snap=65535):
+    whole, microseconds = divmod(round(seconds * 1e6), 10**6)
+    kept = frame[:snap]
+    return struct.pack("<IIII", EPOCH + whole, microseconds, len(kept), len(frame)) + kept
+
+
 def block(order, kind, body):
     body += bytes(-len(body) % 4)
     size = struct.pack(f"{order}I", len(body) + 12)

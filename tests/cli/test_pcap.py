@@ -54,6 +54,25 @@ def test_a_cut_file_is_listed_with_a_warning(netscli, folder):
     assert done.err == "warning: a.pcap is cut short after 2,099 whole packets.\n"
 
 
+def test_an_analysis_leads_with_its_findings_and_stays_text(netscli):
+    refusal = QUERY[:2] + b"\x81\x85" + QUERY[4:]
+    frames = [*FRAMES, ethernet(ipv6(udp(53, refusal)), 0x86DD)]
+    lines = netscli("pcap --read - --analyze", typed=pcap(frames)).out.splitlines()
+    assert lines[:3] == ["1 finding in 4 packets.", "", "dns_failure  frames 2, 4"]
+    assert all(line.isprintable() and cell_len(line) <= 80 for line in lines)
+
+
+def test_an_opened_packet_fits_80_columns_and_stays_text(netscli):
+    lines = netscli("pcap --read a.pcap --frame 2").out.splitlines()
+    assert {"Ethernet", "IPv6", "UDP"} < set(lines)
+    assert all(line.isprintable() and cell_len(line) <= 80 for line in lines)
+
+
+def test_an_offset_skips_packets_that_match(netscli):
+    found = netscli("pcap --read a.pcap --filter ip --offset 1 --json").json
+    assert ([row["index"] for row in found["packets"]], found["truncated"]) == ([3], False)
+
+
 def test_a_reader_that_leaves_ends_it_quietly(sealed, folder):
     (folder / "a.pcap").write_bytes(pcap(FRAMES * 2000))
     with terminal.start("pcap --read a.pcap") as process:
@@ -86,10 +105,12 @@ def test_ctrl_c_ends_the_wait_for_a_writer_that_stays(sealed):
     [
         (f"--read '{__file__}'", 1, "is not a pcap or pcapng capture"),
         ("--read a.pcap --duration 0", 2, "--duration does not go with --read"),
+        ("-i lo --analyze", 2, "--analyze does not go with --interface"),
+        ("--read a.pcap --frame 4", 1, "a.pcap has 3 packets"),
         ("-i lo --duration 3601", 1, "give 1 to 3600 seconds"),
         ("-i lo --output a.pcap", 1, "Add --force"),
     ],
-    ids=["no capture", "stray flag", "too long", "exists"],
+    ids=["no capture", "stray flag", "live analysis", "no such frame", "too long", "exists"],
 )
 def test_bad_input_is_refused_with_its_cause(netscli, line, status, cause):
     assert cause in netscli(f"pcap {line}", status=status).err
@@ -134,3 +155,7 @@ def test_without_scapy_a_file_is_read_and_a_filter_says_why_not(netscli, folder)
     (folder / "scapy.py").touch()  # Found first, and has none of scapy's modules.
     assert netscli("pcap --read a.pcap --json").json["total_packets"] == 3
     assert "need scapy" in netscli("pcap --read a.pcap --filter udp", status=1).err
+    assert netscli("pcap --read a.pcap --analyze --json").json["total_conversations"] == 2
+    opened = netscli("pcap --read a.pcap --frame 1 --json")
+    assert [layer["name"] for layer in opened.json["layers"]] == ["Link", "IP", "UDP", "Payload"]
+    assert "needs scapy" in opened.err

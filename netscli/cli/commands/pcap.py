@@ -21,6 +21,7 @@ from netscli.core.errors import InvalidInput
 from netscli.core.text import counted
 
 DEFAULT_OUTPUT = "capture.pcap"
+ONLY_FOR_READING = ("analyze", "frame", "offset")
 
 
 @command(
@@ -29,6 +30,11 @@ DEFAULT_OUTPUT = "capture.pcap"
         option("--read", metavar="FILE", help="list a pcap or pcapng file; - for stdin"),
         switch("--check", help="list the interfaces that can be captured on"),
         required=True,
+    ),
+    one_of(
+        switch("--analyze", help="with --read: find faults, and sum up the traffic"),
+        option("--frame", type=whole_number(1), metavar="N", help="with --read: open this packet"),
+        option("--offset", type=whole_number(0), metavar="N", help="with --read: skip this many"),
     ),
     option("--filter", metavar="BPF", help="in tcpdump's syntax, such as 'udp port 53'"),
     option(
@@ -44,18 +50,25 @@ DEFAULT_OUTPUT = "capture.pcap"
     examples=[
         "-i eth0 --filter 'udp port 53' --duration 30 --output dns.pcap",
         "--read dns.pcap --filter 'host 10.0.0.53' --max-packets 20",
+        "--read dns.pcap --analyze",
+        "--read dns.pcap --frame 12",
         "--check",
     ],
 )
 def pcap(call: Invocation) -> Report:
-    """Capture packets, or read a capture file."""
+    """Capture packets, or read and analyze a capture file."""
     if call.args.interface is not None:
+        _refuse(call, "--interface", *ONLY_FOR_READING)
         return _capture(call)
     if call.args.check:
         _refuse(call, "--check", "filter", "max_packets", "duration", "output", "force")
+        _refuse(call, "--check", *ONLY_FOR_READING)
         return _check(call)
     _refuse(call, "--read", "duration", "output", "force")
-    return _read(call)
+    path = None if call.args.read == "-" else _path(call.args.read)
+    if call.args.analyze:
+        return _analyze(call, path)
+    return _read(call, path) if call.args.frame is None else _open_frame(call, path)
 
 
 def _refuse(call: Invocation, mode: str, *names: str) -> None:
@@ -84,14 +97,39 @@ def _check(call: Invocation) -> Report:
     return Report(found, show)
 
 
-def _read(call: Invocation) -> Report:
+def _analyze(call: Invocation, path: Path | None) -> Report:
+    from netscli.cli.output import analysis_view
+    from netscli.core.capture.analysis.summary import summarise
+    from netscli.core.capture.walk import SavedFile
+
+    _refuse(call, "--analyze", "max_packets")
+    found = summarise(SavedFile(path), call.run, call.args.filter)
+    return Report(
+        found, lambda screen: analysis_view.summary(screen, found.value), rows=found.value.findings
+    )
+
+
+def _open_frame(call: Invocation, path: Path | None) -> Report:
+    from netscli.cli.output import analysis_view
+    from netscli.core.capture.layers import open_packet
+    from netscli.core.capture.walk import SavedFile
+
+    _refuse(call, "--frame", "filter", "max_packets")
+    found = open_packet(SavedFile(path), call.run, call.args.frame)
+    fields = [
+        {"layer": layer.name, "field": name, "value": value}
+        for layer in found.value.layers or ()
+        for name, value in layer.fields.items()
+    ]
+    return Report(found, lambda screen: analysis_view.opened(screen, found.value), rows=fields)
+
+
+def _read(call: Invocation, path: Path | None) -> Report:
     from netscli.cli.output import packet_view
     from netscli.core.capture.saved import read
 
     args = call.args
-    found = read(
-        None if args.read == "-" else _path(args.read), call.run, args.filter, args.max_packets
-    )
+    found = read(path, call.run, args.filter, args.max_packets, args.offset or 0)
     return Report(
         found,
         lambda screen: packet_view.saved(screen, found.value, found.counts),

@@ -27,7 +27,9 @@ def saved(screen: Screen, capture: SavedCapture, counts: Mapping[str, int]) -> N
     summary = counted(capture.total_packets, "packet")
     if capture.matched_packets is not None:
         summary += f", {capture.matched_packets:,} matching the filter"
-    if capture.truncated:
+    if counts["skipped"]:
+        summary += f"; listed {counts['listed']:,} after the first {counts['skipped']:,}"
+    elif capture.truncated:
         summary += f"; listed the first {counts['listed']:,}"
     screen.line(summary)
 

@@ -47,11 +47,7 @@ def _describe(found: Headers, data: bytes) -> str:
     if found.source_port is not None:
         return _describe_transport(found, data)
     if found.icmp_type is not None:
-        kind = numbers.ICMP_TYPES[found.protocol].get(found.icmp_type, f"type {found.icmp_type}")
-        if not (code := found.icmp_code):
-            return kind
-        codes = numbers.ICMP_CODES.get((found.protocol, found.icmp_type), {})
-        return f"{kind} (code {codes.get(code, code)})"
+        return numbers.icmp_name(found.protocol, found.icmp_type, found.icmp_code)
     if found.arp_operation is not None:
         operation = _arp_name(found.arp_operation)
         if found.arp_sender_mac and operation == "request":
@@ -64,7 +60,7 @@ def _describe(found: Headers, data: bytes) -> str:
         name = numbers.IP_PROTOCOLS.get(found.ip_protocol, found.ip_protocol)
         return f"fragment at offset {offset}, protocol {name}" if offset else f"protocol {name}"
     if found.ether_type is None:
-        return "not IP"
+        return "encrypted" if found.encrypted else "not IP"
     if found.protocol == "Ethernet" and found.ether_type <= LONGEST_802_3:
         return "IEEE 802.3"
     return f"EtherType 0x{found.ether_type:04x}"
@@ -75,7 +71,7 @@ def _describe_transport(found: Headers, data: bytes) -> str:
     info, size = f"{ports[0]} > {ports[1]}", found.payload_length
     if found.tcp_flags is not None:
         info += f" [{_flag_names(found.tcp_flags)}] seq={found.sequence} win={found.window}"
-    if size and (DNS_PORT in ports or MDNS_PORT in ports):
+    if size and found.protocol != "SCTP" and (DNS_PORT in ports or MDNS_PORT in ports):
         payload = data[found.payload_at : found.payload_at + size]
         if found.tcp_flags is None:
             return f"{info} {summarise(payload)}"

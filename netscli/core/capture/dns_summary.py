@@ -8,7 +8,7 @@ from socket import AF_INET, AF_INET6, inet_ntop
 
 from dns.rdatatype import RdataType
 
-from netscli.core.text import MAX_REMOTE_CHARACTERS
+from netscli.core.text import MAX_REMOTE_CHARACTERS, capped
 
 ERRORS = {
     1: "format-error", 2: "server-failure", 3: "name-error", 4: "not-implemented", 5: "refused",
@@ -28,6 +28,14 @@ def summarise(message: bytes) -> str:
             if (size := size + len(part)) > MAX_REMOTE_CHARACTERS:
                 break
     return f"DNS {'response' if message[2] & 0x80 else 'query'} {', '.join(parts)}".strip()
+
+
+def question(message: bytes) -> str:
+    """Such as "A example.com.", as far as the message holds it."""
+    with suppress(struct.error, IndexError, ValueError):
+        if message[5]:
+            return capped(next(_parts(message)), 100)
+    return "a query"
 
 
 def _parts(message: bytes) -> Iterator[str]:

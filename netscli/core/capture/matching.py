@@ -6,7 +6,7 @@ from typing import Any
 
 from netscli.core.capture import libpcap
 from netscli.core.capture.file import LINKTYPE_RAW
-from netscli.core.capture.headers import LOOPBACK_LINKS
+from netscli.core.capture.links import LOOPBACK_LINKS
 from netscli.core.errors import InvalidInput
 
 

@@ -2,6 +2,7 @@
 
 # fmt: off
 TCP_FLAGS = ("FIN", "SYN", "RST", "PSH", "ACK", "URG", "ECE", "CWR")
+FIN, SYN, RST, ACK = 0x01, 0x02, 0x04, 0x10
 ARP_OPERATIONS = {1: "request", 2: "reply", 3: "reverse request", 4: "reverse reply"}
 IP_PROTOCOLS = {
     1: "ICMP", 2: "IGMP", 4: "IP", 6: "TCP", 17: "UDP", 41: "IPv6", 47: "GRE", 50: "ESP", 51: "AH",
@@ -40,4 +41,25 @@ ICMP_CODES = {
     },
     ("ICMPv6", 3): {1: "fragment reassembly time exceeded"},
 }
+ETHER_TYPES = {0x8809: "LACP", 0x8863: "PPPoE", 0x888E: "EAPOL", 0x88CC: "LLDP", 0x88F7: "PTP"}
+TLS_RECORDS = {20: "change_cipher_spec", 21: "alert", 22: "handshake", 23: "application_data"}
+TLS_ALERTS = {
+    0: "close_notify", 10: "unexpected_message", 20: "bad_record_mac", 21: "decryption_failed",
+    22: "record_overflow", 30: "decompression_failure", 40: "handshake_failure",
+    41: "no_certificate", 42: "bad_certificate", 43: "unsupported_certificate",
+    44: "certificate_revoked", 45: "certificate_expired", 46: "certificate_unknown",
+    47: "illegal_parameter", 48: "unknown_ca", 49: "access_denied", 50: "decode_error",
+    51: "decrypt_error", 70: "protocol_version", 71: "insufficient_security",
+    80: "internal_error", 86: "inappropriate_fallback", 90: "user_canceled",
+    100: "no_renegotiation", 109: "missing_extension", 110: "unsupported_extension",
+    112: "unrecognized_name", 113: "bad_certificate_status_response",
+    115: "unknown_psk_identity", 116: "certificate_required", 120: "no_application_protocol",
+}
 # fmt: on
+
+
+def icmp_name(protocol: str, icmp_type: int, code: int | None) -> str:
+    kind = ICMP_TYPES[protocol].get(icmp_type, f"type {icmp_type}")
+    if not code:
+        return kind
+    return f"{kind} (code {ICMP_CODES.get((protocol, icmp_type), {}).get(code, code)})"

@@ -5,16 +5,19 @@ import shutil
 import struct
 import tempfile
 import zlib
-from collections.abc import Iterator
-from io import BufferedIOBase
+from collections.abc import Callable, Iterator
+from io import BufferedIOBase, BufferedReader, FileIO
 from pathlib import Path
 
 from netscli.core.errors import InvalidInput
 
-# Nanoseconds since 1970 (None if the file does not say), link type, length on the wire, data.
-Record = tuple[int | None, int, int, bytes]
+# Nanoseconds since 1970 (None if the file does not say), link type, length on the wire, data,
+# and the interface's number.
+Record = tuple[int | None, int, int, bytes, int]
+Opener = Callable[[str, int], int]
 
 MAX_RECORD_BYTES = 2**20
+BUFFER_BYTES = 2**16
 MAX_INTERFACES = 2**16
 GZIP, PCAPNG = b"\x1f\x8b", b"\n\r\r\n"
 # Byte order, nanoseconds in a tick, and the bytes that an old Linux variant adds to each record.
@@ -39,13 +42,15 @@ class _Damaged(Exception):
 class Reader:
     """Each iteration starts at the first packet, and ends at the last one that can be trusted."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, opener: Opener | None = None) -> None:
         """None reads standard input."""
         self.name = str(path or "standard input")
         self.link_type: int | None = None  # Of the first interface.
         self.damage: str | None = None  # Why the last whole iteration ended early.
         try:
-            self._file: BufferedIOBase = open(path or 0, "rb", closefd=bool(path))  # noqa: SIM115
+            file = BufferedReader(FileIO(path or 0, "rb", bool(path), opener), BUFFER_BYTES)
+            self._file: BufferedIOBase = file
+            self.piped = not file.seekable()
             try:
                 self._start()
             except BaseException:
@@ -59,7 +64,7 @@ class Reader:
         self._gzipped = magic.startswith(GZIP)
         if not self._gzipped:
             self._require_capture(magic)
-        if not self._file.seekable():  # A pipe can be read only once.
+        if self.piped:  # A pipe can be read only once.
             with self._file as pipe:
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115
                 self._file.write(magic)
@@ -106,11 +111,15 @@ class Reader:
             raise _Damaged(f"it claims to be pcap version {major}")
         self.link_type = link_type = flagged_type & 0xFFFF
         layout = struct.Struct(f"{order}IIII{extra}x")
-        while header := stream.read(layout.size):
-            if len(header) < layout.size:
+        read, unpack, header_size = stream.read, layout.unpack, layout.size
+        while header := read(header_size):
+            if len(header) < header_size:
                 raise EOFError
-            seconds, ticks, size, length = layout.unpack(header)
-            yield seconds * 10**9 + ticks * tick_ns, link_type, length, _exactly(stream, size)
+            seconds, ticks, size, length = unpack(header)
+            data = read(size) if size <= MAX_RECORD_BYTES else _exactly(stream, size)
+            if len(data) < size:
+                raise EOFError
+            yield seconds * 10**9 + ticks * tick_ns, link_type, length, data, 0
 
     def _pcapng(self, stream: BufferedIOBase) -> Iterator[Record]:
         interfaces: list[tuple[int, int, int, int]] = []
@@ -181,7 +190,7 @@ def _packet(
     if kind == SIMPLE_PACKET and interfaces:
         (length,) = struct.unpack_from(f"{order}I", body)
         link_type, snap_length, _, _ = interfaces[0]
-        return None, link_type, length, body[4 : 4 + min(length, snap_length or length)]
+        return None, link_type, length, body[4 : 4 + min(length, snap_length or length)], 0
     layout = f"{order}IIIII" if kind == PACKET else f"{order}H2xIIII"
     number, high, low, size, length = struct.unpack_from(layout, body)
     if number >= len(interfaces):
@@ -190,4 +199,4 @@ def _packet(
         raise _Damaged(f"a packet claims {size:,} bytes")
     link_type, _, ticks_per_s, offset_s = interfaces[number]
     time_ns = (high << 32 | low) * 10**9 // ticks_per_s + offset_s * 10**9
-    return time_ns, link_type, length, body[20 : 20 + size]
+    return time_ns, link_type, length, body[20 : 20 + size], number

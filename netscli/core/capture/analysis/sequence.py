@@ -1,0 +1,96 @@
+"""One direction of a TCP connection: which of its bytes have been seen, and what a segment is."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from netscli.core.capture.analysis.tally import MS
+from netscli.core.capture.headers import Headers
+from netscli.core.capture.numbers import FIN, SYN
+
+Verdict = Literal["new", "out_of_order", "lost_and_resent", "repeated", "probe"]
+
+HALF, WRAP = 2**31, 2**32
+MAX_GAPS = 64
+FAST_RETRANSMIT_WITHIN = 20 * MS
+NEARBY_IDS = 256
+
+
+class Gap(Struct, gc=False):
+    start: int
+    end: int
+    # Of the segment that jumped over it.
+    time: int
+    ip_id: int
+
+
+class Side(Struct, gc=False):
+    """Positions are sequence numbers that go on counting where those wrap."""
+
+    initial: int | None = None  # The sequence number of its SYN.
+    expected: int | None = None  # The position after the furthest byte seen.
+    gaps: tuple[Gap, ...] = ()
+    acknowledged: int | None = None
+    acknowledged_at: int = 0
+    repeated_acks: int = 0
+    window: int | None = None
+    record_at: int = -WRAP  # The position of the next TLS record or DNS message.
+    record_start: bytes = b""  # What a segment held of a header that it ended in.
+
+    def position(self, sequence: int) -> int:
+        if self.expected is None:
+            return sequence
+        return self.expected + (sequence - self.expected + HALF) % WRAP - HALF
+
+    def take(
+        self, packet: Headers, start: int, size: int, peer: "Side", now: int, round_trip: int
+    ) -> Verdict:
+        """Judge a segment that uses `size` sequence numbers, and remember it."""
+        end, control = start + size, (packet.tcp_flags or 0) & (SYN | FIN)
+        if start == self.expected and size > 1:
+            self.expected = end
+            return "new"
+        if self.expected is None:  # What went before the capture began may still arrive.
+            self.expected = start if control & SYN else start - HALF
+        if size == 1 and not control:
+            if peer.window == 0 and start >= self.expected - 1:
+                return "probe"
+            # A keep-alive repeats a byte that the peer already has.
+            if end == self.expected and peer.acknowledged != packet.sequence:
+                return "probe"
+        if start >= self.expected or (start == self.expected - 1 and size > 1 and not control):
+            if start > self.expected:
+                gap = Gap(self.expected, start, now, packet.ip_id)
+                self.gaps = (*self.gaps[1 - MAX_GAPS :], gap)
+            self.expected = end
+            return "new"
+        self.expected = max(self.expected, end)
+        if not (filled := self._fill(start, end)):
+            return "repeated"
+        if 0 < (filled.ip_id - packet.ip_id) % 2**16 < NEARBY_IDS and packet.ip_id:
+            return "out_of_order"  # It was sent before the segment that overtook it.
+        sent_later = 0 < (packet.ip_id - filled.ip_id) % 2**16 < NEARBY_IDS and filled.ip_id
+        if sent_later and peer.acknowledged_at >= filled.time:
+            return "lost_and_resent"
+        asked_for = (
+            peer.repeated_acks >= 2
+            and peer.acknowledged == packet.sequence
+            and now - peer.acknowledged_at < FAST_RETRANSMIT_WITHIN
+        )
+        # A sender needs a round trip to learn of a loss.
+        return "lost_and_resent" if asked_for or now - filled.time >= round_trip else "out_of_order"
+
+    def _fill(self, start: int, end: int) -> Gap | None:
+        """Take these bytes out of the gaps. Returns the gap that held them all, if one did."""
+        holder, left = None, []
+        for gap in self.gaps:
+            if gap.start <= start and end <= gap.end:
+                holder = gap
+            if gap.end <= start or end <= gap.start:
+                left.append(gap)
+                continue
+            for first, last in ((gap.start, start), (end, gap.end)):
+                if first < last:
+                    left.append(Gap(first, last, gap.time, gap.ip_id))
+        self.gaps = tuple(left[-MAX_GAPS:])
+        return holder

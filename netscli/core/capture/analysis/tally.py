@@ -1,0 +1,71 @@
+"""Findings as they are counted, in memory that does not grow with the count."""
+
+from bisect import insort
+from collections import Counter, defaultdict
+from typing import get_args
+
+from netscli.core.capture.headers import Headers
+from netscli.core.capture.report import Code, Finding
+from netscli.core.text import counted, printable
+
+MS, SECOND = 10**6, 10**9  # Times are in nanoseconds.
+MAX_FRAMES = 100
+MAX_SUBJECTS, SUBJECTS_SHOWN = 1000, 3
+# What is counted, and what is true of it.
+WORDING: dict[Code, tuple[str, str]] = {
+    "arp_conflict": ("ARP packet", "claimed an address that another MAC was using"),
+    "icmp_error": ("ICMP error", "came back"),
+    "dns_failure": ("DNS lookup", "failed"),
+    "dns_slow": ("DNS answer", "came late"),
+    "unanswered_syn": ("SYN", "got no answer, as when a host is down or a firewall drops"),
+    "tls_alert": ("TLS alert", "reported a fault"),
+    "tcp_zero_window": ("TCP segment", "said that the receiver's buffer was full"),
+    "tcp_reset": ("TCP reset", "ended a connection"),
+    "tcp_retransmission": ("TCP segment", "had to be sent again"),
+}
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._counts: Counter[Code] = Counter()
+        self._frames: defaultdict[Code, list[int]] = defaultdict(list)
+        self._subjects: defaultdict[Code, Counter[str]] = defaultdict(Counter)
+
+    def add(self, code: Code, frame: int | None, subject: str, count: int = 1) -> None:
+        """Without a frame, for packets whose numbers are too high to be listed."""
+        self._counts[code] += count
+        frames, subjects = self._frames[code], self._subjects[code]
+        if frame is not None and (len(frames) < MAX_FRAMES or frame < frames[-1]):
+            insort(frames, frame)  # A silence is known only after later packets.
+            del frames[MAX_FRAMES:]
+        if len(subjects) < MAX_SUBJECTS or subject in subjects:
+            subjects[subject] += count
+
+    def findings(self) -> list[Finding]:
+        return [
+            Finding(code, self._counts[code], self._frames[code], self._summary(code))
+            for code in get_args(Code)
+            if self._counts[code]
+        ]
+
+    def _summary(self, code: Code) -> str:
+        (noun, verdict), total = WORDING[code], self._counts[code]
+        shown = self._subjects[code].most_common(SUBJECTS_SHOWN)
+        parts = [each if count in (1, total) else f"{each} ({count:,})" for each, count in shown]
+        if rest := total - sum(count for _, count in shown):
+            parts.append(f"and {rest:,} more")
+        return printable(f"{counted(total, noun)} {verdict}: {'; '.join(parts)}.")
+
+
+def endpoint(address: str, port: int | None) -> str:
+    if port is None:
+        return address
+    return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
+
+
+def sender(packet: Headers) -> str:
+    return endpoint(packet.source, packet.source_port)
+
+
+def receiver(packet: Headers) -> str:
+    return endpoint(packet.destination, packet.destination_port)

@@ -1,0 +1,129 @@
+"""One packet, opened layer by layer."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from typing import Any
+
+from netscli.core.capture import numbers
+from netscli.core.capture.headers import Headers, dissect
+from netscli.core.capture.library import scapy
+from netscli.core.capture.report import CaptureReport, Layer
+from netscli.core.capture.saved import row_of
+from netscli.core.capture.walk import SavedFile, Walk
+from netscli.core.errors import CouldNotTest, InvalidInput
+from netscli.core.models import Outcome
+from netscli.core.run import Run
+from netscli.core.text import capped, counted
+
+MAX_OPENED_BYTES = 2048
+MAX_LAYERS, MAX_FIELDS = 24, 64
+SCAPY_LAYERS = (
+    "layers.l2", "layers.inet", "layers.inet6", "layers.dns", "layers.dhcp", "layers.dhcp6",
+    "layers.ntp", "layers.ppp", "layers.dot11", "layers.vxlan", "layers.sctp", "contrib.lldp",
+    "contrib.mpls",
+)  # fmt: skip
+TCP_FIELDS = ("sequence", "acknowledgement", "tcp_flags", "window")
+_AS_TEXT = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
+
+
+def open_packet(file: SavedFile, run: Run, frame: int) -> Outcome[CaptureReport]:
+    with closing(Walk(file, run)) as walk:
+        wanted = [record for number, record in walk if number == frame]
+    if not wanted:
+        if walk.stopped_early:
+            raise CouldNotTest(f"{run.why_stopped}, before frame {frame:,}. Split the file.")
+        holds = walk.error or f"{walk.name} has {counted(walk.total, 'packet')}, numbered from 1."
+        raise InvalidInput(f"There is no frame {frame:,}: {holds}")
+    _, link_type, length, whole, _ = wanted[0]
+    data = whole[:MAX_OPENED_BYTES]
+    if len(data) < len(whole):
+        run.warn(f"Opened the first {len(data):,} of the packet's {len(whole):,} captured bytes.")
+    found = dissect(link_type, length, data)
+    try:
+        layers = _by_scapy(link_type, data, found)
+    except CouldNotTest:
+        run.warn(
+            "Only the main header fields are shown. The rest needs scapy, which this build of "
+            "netscli leaves out. Install netscli with uv, pipx or pip instead."
+        )
+        layers = None
+    report = CaptureReport(
+        file_path=walk.name,
+        total_packets=walk.total,
+        error=walk.error,
+        packets=[row_of(frame, wanted[0])],
+        layers=layers or list(_main_fields(found, data)),
+        hex=data.hex(),
+    )
+    return run.finish(report)
+
+
+def as_text(data: bytes) -> str:
+    return data.translate(_AS_TEXT).decode()
+
+
+def _by_scapy(link_type: int, data: bytes, found: Headers) -> list[Layer] | None:
+    """None if scapy cannot make sense of the packet."""
+    for module in SCAPY_LAYERS:
+        scapy(module)
+    first = scapy("config").conf.l2types.num2layer.get(link_type)
+    if first is None and found.ip_protocol is not None:
+        first, data = scapy("layers.inet6").IPv46, data[found.network_at :]
+    if first is None:
+        return None
+    try:
+        return [_layer(each) for each in islice(first(data).iterpayloads(), MAX_LAYERS)]
+    except Exception:  # scapy raises whatever a malformed field leads it to.
+        return None
+
+
+def _layer(layer: Any) -> Layer:
+    if layer.name in ("Raw", "Padding"):
+        return _payload(layer.load, "Payload" if layer.name == "Raw" else "Padding")
+    return Layer(layer.name, dict(islice(_fields(layer), MAX_FIELDS)))
+
+
+def _fields(layer: Any) -> Iterator[tuple[str, str]]:
+    """Only those read from the packet: scapy would make up the others."""
+    for name, value in layer.fields.items():
+        if value is None or value == []:
+            continue
+        if isinstance(value, list) and all(hasattr(each, "fields_desc") for each in value):
+            for number, each in enumerate(value):
+                yield f"{name}[{number}]", capped(" ".join(map("=".join, _fields(each))))
+        elif isinstance(value, bytes) and value.isascii():
+            yield name, capped(as_text(value.rstrip(b"\0")))
+        else:
+            yield name, capped(str(layer.get_field(name).i2repr(layer, value)))
+
+
+def _payload(data: bytes, name: str = "Payload") -> Layer:
+    fields = {"length": str(len(data))}
+    if len(data) >= 6 and data[0] in numbers.TLS_RECORDS and data[1] == 3:
+        fields["first_record"] = numbers.TLS_RECORDS[data[0]]
+        if fields["first_record"] == "alert" and data[3:5] == b"\0\2" and len(data) >= 7:
+            fields["alert"] = numbers.TLS_ALERTS.get(data[6], str(data[6]))
+        return Layer("TLS", fields)
+    return Layer(name, fields | {"text": capped(as_text(data))})
+
+
+def _main_fields(found: Headers, data: bytes) -> Iterator[Layer]:
+    def layer(name: str, *fields: str) -> Layer:
+        values = {field: getattr(found, field) for field in fields}
+        return Layer(name, {k: str(v) for k, v in values.items() if v not in (None, (), "")})
+
+    link = layer("Link", "ethernet_source", "ethernet_destination", "vlans", "ether_type")
+    if link.fields:
+        yield link
+    if found.arp_operation is not None:
+        yield layer("ARP", "source", "destination", "arp_operation", "arp_sender_mac")
+    elif found.ip_protocol is not None:
+        yield layer("IP", "source", "destination", "hop_limit", "ip_protocol", "fragment_offset")
+    if found.source_port is not None:
+        more = () if found.tcp_flags is None else TCP_FIELDS
+        yield layer(found.protocol, "source_port", "destination_port", *more)
+    elif found.icmp_type is not None:
+        yield layer(found.protocol, "icmp_type", "icmp_code")
+    if payload := data[found.payload_at : found.payload_at + found.payload_length]:
+        yield _payload(payload)

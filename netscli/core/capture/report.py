@@ -1,0 +1,73 @@
+"""What is reported about a saved capture. Fields are only ever added."""
+
+from typing import Literal
+
+from netscli.core.models import Packet, Row
+
+# In the order of the report: causes before their symptoms.
+Code = Literal[
+    "arp_conflict", "icmp_error", "dns_failure", "dns_slow", "unanswered_syn", "tls_alert",
+    "tcp_zero_window", "tcp_reset", "tcp_retransmission",
+]  # fmt: skip
+
+
+class Finding(Row):
+    code: Code
+    count: int  # Of packets, and exact.
+    frames: list[int]  # The first of them.
+    summary: str
+
+
+class ProtocolShare(Row):
+    protocol: str
+    packets: int
+    bytes: int
+
+
+class Talker(Row):
+    address: str
+    packets_sent: int
+    bytes_sent: int
+    packets_received: int
+    bytes_received: int
+
+
+class Conversation(Row, kw_only=True):
+    """Both directions together. The source sent the first packet."""
+
+    protocol: str
+    source: str
+    source_port: int | None = None
+    destination: str
+    destination_port: int | None = None
+    packets: int
+    bytes: int
+    first_frame: int
+    duration_s: float
+
+
+class Layer(Row):
+    name: str
+    fields: dict[str, str]
+
+
+class CaptureReport(Row, kw_only=True):
+    file_path: str
+    total_packets: int
+    matched_packets: int | None = None  # Only with a filter.
+    error: str | None = None  # Why the file could not be read to its end.
+    # A summary has these.
+    summary: str | None = None
+    findings: list[Finding] | None = None
+    total_bytes: int | None = None
+    duration_s: float | None = None
+    protocols: list[ProtocolShare] | None = None
+    top_talkers: list[Talker] | None = None
+    total_conversations: int | None = None
+    conversations: list[Conversation] | None = None
+    # A page has these, and an opened packet has its one row.
+    packets: list[Packet] | None = None
+    next_packet_offset: int | None = None
+    # An opened packet has these.
+    layers: list[Layer] | None = None
+    hex: str | None = None
