@@ -155,6 +155,7 @@ def test_without_privileges_the_command_names_the_fix_and_exits_by_its_findings(
     assert max(map(len, shown.splitlines())) <= 80
 
 
+@pytest.mark.slow
 def test_a_check_that_runs_out_of_time_claims_nothing(home, tools, monkeypatch):
     monkeypatch.setenv("NETSCLI_MCP_CALL_TIMEOUT", "1")
     home.router.filter("udp dport 53 drop")

@@ -61,6 +61,7 @@ def test_proxy_arp_is_no_conflict_and_hides_none(home):
     assert "Several MACs answer for 10.9.0.50, 10.9.0.60," in check.detail
 
 
+@pytest.mark.slow
 def test_the_sweep_leaves_out_denied_addresses(home):
     asked = home.me.count("arp daddr ip 10.9.0.77", family="arp", hook="output")
     heard = home.router.count("arp daddr ip 10.9.0.77", family="arp")
@@ -69,6 +70,7 @@ def test_the_sweep_leaves_out_denied_addresses(home):
     assert (asked.packets, heard.packets, others.packets) == (0, 0, 3)
 
 
+@pytest.mark.slow
 def test_a_subnet_that_is_not_local_is_not_swept_for_an_assistant(home):
     home.me.configure("addr add 198.51.100.7/24 dev eth0")
     heard = home.router.count("arp daddr ip 198.51.100.0/24", family="arp")

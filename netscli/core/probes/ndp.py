@@ -57,11 +57,8 @@ def build_packet(
 
 
 def solicitation(source: bytes, mac: bytes, target: bytes) -> bytes:
-    """Our own address is asked for from ::, as in duplicate address detection."""
     icmp = bytes([SOLICITATION]) + bytes(7) + target
-    if source == target:
-        source = bytes(16)
-    else:
+    if any(source):  # One from :: may not state a MAC.
         icmp += SOURCE_MAC_OPTION + mac
     return build_packet(source, SOLICITED_NODES + target[13:], icmp)
 
@@ -115,7 +112,8 @@ class NdpSocket(LinkSocket):
 
     def send(self, target: Target) -> None:
         wanted = socket.inet_pton(socket.AF_INET6, target.ip)
-        source = wanted if wanted in self._own else self._source
+        # Our own address is asked for from ::, as in duplicate address detection.
+        source = bytes(16) if wanted in self._own else self._source
         self.multicast(solicitation(source, self._mac, wanted))
 
     def receive(self) -> Iterator[Reply]:
