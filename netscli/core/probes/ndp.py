@@ -56,9 +56,9 @@ def build_packet(
     return _IPV6_HEADER.pack(6 << 28, len(payload), first, hop_limit, source, destination) + payload
 
 
-def solicitation(source: bytes, mac: bytes, target: bytes) -> bytes:
+def solicitation(source: bytes, mac: bytes | None, target: bytes) -> bytes:
     icmp = bytes([SOLICITATION]) + bytes(7) + target
-    if any(source):  # One from :: may not state a MAC.
+    if mac:
         icmp += SOURCE_MAC_OPTION + mac
     return build_packet(source, SOLICITED_NODES + target[13:], icmp)
 
@@ -112,9 +112,9 @@ class NdpSocket(LinkSocket):
 
     def send(self, target: Target) -> None:
         wanted = socket.inet_pton(socket.AF_INET6, target.ip)
-        # Our own address is asked for from ::, as in duplicate address detection.
-        source = bytes(16) if wanted in self._own else self._source
-        self.multicast(solicitation(source, self._mac, wanted))
+        # Our own address is asked for from ::, with no MAC, as in duplicate address detection.
+        source, mac = (bytes(16), None) if wanted in self._own else (self._source, self._mac)
+        self.multicast(solicitation(source, mac, wanted))
 
     def receive(self) -> Iterator[Reply]:
         for message, sender_mac, at in self.messages():
