@@ -35,6 +35,10 @@ class HostSpec(Struct, frozen=True):
     port: int | None = None
     reading: str | None = None  # Says how the text was read, when that is not obvious.
 
+    @property
+    def label(self) -> str:
+        return self.name or (f"{self.address}%{self.zone}" if self.zone else str(self.address))
+
 
 class Span(Struct, frozen=True):
     """Consecutive addresses, both ends included."""

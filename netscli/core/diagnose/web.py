@@ -88,8 +88,7 @@ def parse_url(text: str) -> Url:
     if scheme not in WEB_PORTS:
         raise InvalidInput("The URL must start with http:// or https://.")
     spec = parse_host(text)
-    host = spec.name or (f"{spec.address}%{spec.zone}" if spec.zone else str(spec.address))
-    return Url(scheme, host, spec.port or WEB_PORTS[scheme], path)
+    return Url(scheme, spec.label, spec.port or WEB_PORTS[scheme], path)
 
 
 def fetch(
@@ -98,12 +97,11 @@ def fetch(
     run: Run,
     *,
     wait_s: float = DEFAULT_WAIT_S,
-    padding: int = 0,
     mss: int | None = None,
 ) -> Fetched:
     """Takes about `wait_s` at most. With the scheme `tls`, it ends after the handshake.
 
-    `padding` makes the request longer, and `mss` its segments shorter, to test the path's MTU.
+    `mss` keeps the segments small, to tell a silent server from a path that drops large packets.
     """
     if url.port in PRINTER_PORTS:
         return Fetched(failed_at="connect", error="a printer's port, which is never sent a byte")
@@ -118,8 +116,10 @@ def fetch(
         if url.scheme != "http":
             _shake_hands(stream, url, fetched, until, run)
         if url.scheme in WEB_PORTS and not fetched.failed_at:
-            stream.send(_request(url, padding))
+            stream.send(_request(url))
             _read_response(stream, fetched, until, run)
+        if fetched.stalled:
+            stream.reset_on_close()
     if fetched.certificate_fault or stream.tls_refusal:
         fetched.tls = _unverified_session(target, url.port, until, run, mss)
     return fetched
@@ -136,11 +136,10 @@ def advance_until(done: Callable[[], object], stream: Stream, until: float, run:
         Stream.wait_for_any([stream])
 
 
-def _request(url: Url, padding: int) -> bytes:
+def _request(url: Url) -> bytes:
     host = re.sub(r"%[^\]]*", "", url.authority)  # A zone means nothing to the server.
     lines = [f"GET {url.path} HTTP/1.1", f"Host: {host}", f"User-Agent: netscli/{__version__}"]
     lines += ["Accept: */*", "Connection: close"]
-    lines += [f"X-Padding: {'x' * padding}"] if padding else []
     return "\r\n".join([*lines, "", ""]).encode()
 
 

@@ -6,6 +6,7 @@ import os
 import re
 import socket
 import ssl
+import struct
 import sys
 import time
 from collections.abc import Sequence
@@ -20,6 +21,9 @@ from netscli.core.system import poller, privileges
 
 MAX_REPLY_BYTES = 65_536
 CONNECT_ATTEMPTS = 4
+SocketOption = tuple[int, int, int | bytes]
+_NO_LINGER = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+RESET_ON_CLOSE: SocketOption = (socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
 # OpenSSL's reasons for a failed handshake that show the other side to speak TLS.
 _FROM_A_TLS_SERVER = re.compile(
     r"ALERT|UNRECOGNIZED_NAME|UNSUPPORTED_PROTOCOL|KEY_TOO_SMALL|CIPHER|SIGNATURE|RENEGOTIATION"
@@ -49,11 +53,13 @@ def _verifying_context(*, alpn: bool) -> ssl.SSLContext:
     return context
 
 
-def connecting_with(
-    options: Sequence[tuple[int, int, int]], target: Target, port: int
-) -> BareSocket:
+def connecting_with(options: Sequence[SocketOption], target: Target, port: int) -> BareSocket:
     """Like `start_connecting`, with socket options that must be set before the SYN leaves."""
     sock = nonblocking_socket(target, socket.SOCK_STREAM)
+    if sys.platform == "win32":
+        from netscli.core.system.windows import turn_off_syn_retries
+
+        turn_off_syn_retries(sock)
     try:
         for option in options:
             sock.setsockopt(*option)
@@ -102,6 +108,16 @@ class Stream:
     def close(self) -> None:
         if self._owner:
             self._sock.close()
+
+    def reset_on_close(self) -> None:
+        """For a stalled connection, whose FIN would queue behind the data that cannot pass."""
+        with suppress(OSError):
+            self._sock.setsockopt(*RESET_ON_CLOSE)
+
+    @property
+    def mss(self) -> int:
+        """The most data that one segment carries, as things stand."""
+        return self._sock.getsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG)
 
     def handed_over(self) -> "Stream":
         """The same connection with nothing received yet. Closing this one no longer ends it."""

@@ -1,0 +1,36 @@
+"""The command that says why a connection fails."""
+
+from netscli.cli.declare import (
+    FAILED,
+    OK,
+    PARTIAL,
+    STRUCTURED,
+    Command,
+    Invocation,
+    Report,
+    command,
+    option,
+)
+
+STATUSES = {"ok": OK, "inconclusive": PARTIAL}
+
+
+@command(
+    option("target", help="a host, host:port or URL"),
+    formats=STRUCTURED,
+    examples=["nas", "10.0.0.5:5432", "https://wiki.office.example/login"],
+)
+def why(call: Invocation) -> Report:
+    """Find why a host, port or URL cannot be reached.
+
+    Exits with 0 if no fault is found, 1 for a fault, and 3 if the evidence is inconclusive.
+    """
+    from netscli.cli.output.diagnosis_view import show
+    from netscli.core.diagnose.connection.walk import diagnose
+
+    found = diagnose(call.args.target, call.run)
+    status = STATUSES.get(found.value.cause, FAILED)
+    return Report(found, lambda screen: show(screen, found.value), status=status)
+
+
+COMMANDS: tuple[Command, ...] = (why,)

@@ -1,0 +1,187 @@
+"""Pings and TCP handshakes on a timetable, each with what became of it."""
+
+import errno
+import socket
+import struct
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from ipaddress import ip_address
+
+from msgspec import Struct
+
+from netscli.core.diagnose.connection.evidence import Knock
+from netscli.core.models import milliseconds
+from netscli.core.policy import Target
+from netscli.core.probes import unreachable
+from netscli.core.probes.icmp import EchoSocket, checksum
+from netscli.core.probes.sockets import BareSocket, nonblocking_socket, reached_itself
+from netscli.core.probes.stream import RESET_ON_CLOSE, SocketOption, connecting_with
+from netscli.core.run import TICK_S, Run
+from netscli.core.system import poller
+
+DISCARD_PORT = 9
+_REASONS = {
+    errno.EHOSTUNREACH: unreachable.HOST_UNREACHABLE,
+    errno.EHOSTDOWN: unreachable.HOST_UNREACHABLE,
+    errno.ENETUNREACH: unreachable.NET_UNREACHABLE,
+    errno.EACCES: unreachable.PROHIBITED,
+}
+
+
+class Planned(Struct, frozen=True):
+    at_s: float
+    target: Target
+    port: int | None  # None is a ping, which is left out if this process may not send one.
+
+
+def knock(
+    plan: Iterable[Planned],
+    run: Run,
+    *,
+    wait_s: float,
+    limit_s: float = float("inf"),
+    enough: Callable[[Sequence[Knock], float], bool] = lambda knocks, elapsed_s: False,
+) -> list[Knock]:
+    """In the order sent. Each is given `wait_s`, unless `limit_s` or `enough` ends them all."""
+    waiting = deque(sorted(plan, key=lambda each: each.at_s))
+    with closing(_Flights()) as flights:
+        while (waiting or flights) and not run.stopped:
+            if waiting and waiting[0].at_s <= flights.now_s:
+                flights.send(waiting.popleft())
+            pause_s = waiting[0].at_s - flights.now_s if waiting else TICK_S
+            flights.listen(min(max(pause_s, 0.001), TICK_S), wait_s)
+            if flights.now_s >= limit_s or enough(flights.knocks, flights.now_s):
+                break
+        return flights.knocks
+
+
+class _Flights:
+    def __init__(self) -> None:
+        self.knocks: list[Knock] = []
+        self._started_at = time.monotonic()
+        self._poller = poller.new_poller()
+        self._handshakes: dict[int, tuple[BareSocket, Target, Knock]] = {}
+        self._echo: EchoSocket | None = None
+        self._pings: list[Knock] = []
+        self._pings_out: set[int] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._handshakes or self._pings_out)
+
+    @property
+    def now_s(self) -> float:
+        return time.monotonic() - self._started_at
+
+    def send(self, planned: Planned) -> None:
+        target, port = planned.target, planned.port
+        if port is None and not self._can_ping(target):
+            return
+        sent = Knock(ip=target.ip, port=port, sent_s=self.now_s)
+        self.knocks.append(sent)
+        try:
+            if port is not None:
+                sock = connecting_with(_handshake_options(target), target, port)
+                self._handshakes[sock.fileno()] = (sock, target, sent)
+                self._poller.register(sock.fileno(), poller.WRITE)
+            elif self._echo:
+                self._echo.send(target)
+                self._pings_out.add(len(self._pings))
+                self._pings.append(sent)
+        except ConnectionRefusedError:
+            sent.state, sent.rtt_ms = "closed", milliseconds(self.now_s - sent.sent_s)
+        except OSError as error:
+            sent.state, sent.errno = "unsent", error.errno
+
+    def listen(self, pause_s: float, wait_s: float) -> None:
+        overdue_s = (
+            self.now_s - wait_s
+        )  # Taken first: what came while we were held up still counts.
+        ready = {descriptor for descriptor, _ in self._poller.poll(pause_s * 1000)}
+        now_s = self.now_s
+        for descriptor, (sock, target, sent) in list(self._handshakes.items()):
+            if descriptor in ready:
+                _read_handshake(sock, target, sent)
+                sent.rtt_ms = milliseconds(now_s - sent.sent_s)
+            if descriptor in ready or sent.sent_s <= overdue_s:
+                self._poller.unregister(descriptor)
+                self._handshakes.pop(descriptor)[0].close()
+        for reply in self._echo.receive() if self._echo else ():
+            if reply.number is not None and reply.number in self._pings_out:
+                self._pings_out.remove(reply.number)
+                sent = self._pings[reply.number]
+                sent.state, sent.rtt_ms = "echoed", milliseconds(reply.rtt_s or now_s - sent.sent_s)
+                if reply.error:
+                    sent.state = "rejected"
+                    sent.reason, _, sent.sender = reply.error.partition(" from ")
+        self._pings_out = {n for n in self._pings_out if self._pings[n].sent_s > overdue_s}
+
+    def close(self) -> None:
+        for sock, *_ in self._handshakes.values():
+            sock.close()
+        if self._echo:
+            self._echo.sock.close()
+
+    def _can_ping(self, target: Target) -> bool:
+        if not self._echo:
+            with suppress(OSError):
+                self._echo = EchoSocket(target.family, target.via)
+                self._poller.register(self._echo.sock.fileno(), poller.READ)
+        return bool(self._echo)
+
+
+def _handshake_options(target: Target) -> list[SocketOption]:
+    options: list[SocketOption] = [RESET_ON_CLOSE]
+    if sys.platform == "linux":
+        # The last ACK is held back and a reset goes first, so the service sees no connection.
+        options.append((socket.IPPROTO_TCP, socket.TCP_QUICKACK, 0))
+        if target.is_ipv6:
+            options.append((socket.IPPROTO_IPV6, unreachable.IPV6_RECVERR, 1))
+        else:
+            options.append((socket.IPPROTO_IP, unreachable.IP_RECVERR, 1))
+    return options
+
+
+def _read_handshake(sock: BareSocket, target: Target, sent: Knock) -> None:
+    code = sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
+    if icmp := unreachable.queued_error(sock):  # A firewall's refusal has the errno of a reset.
+        sent.state, sent.reason, sent.sender = "rejected", icmp.reason, icmp.sender
+    elif code in (0, errno.ECONNRESET, errno.EPIPE):
+        sent.state = "closed" if reached_itself(sock, target, sent.port or 0) else "open"
+    elif code == errno.ECONNREFUSED:
+        sent.state = "closed"
+    elif code in _REASONS:
+        sent.state, sent.reason = "rejected", _REASONS[code]
+    elif code != errno.ETIMEDOUT:
+        sent.state, sent.errno = "unsent", code
+
+
+def syn_is_forbidden(target: Target, port: int, source: str | None) -> bool | None:
+    """Whether this machine's firewall stops a SYN, which `connect` never says. None: unknown."""
+    if sys.platform != "linux" or not source:
+        return None
+    try:
+        raw = nonblocking_socket(target, socket.SOCK_RAW, socket.IPPROTO_TCP)
+    except OSError:
+        return None
+    with closing(raw), socket.socket(target.family) as holder:
+        holder.bind(("", 0))
+        head = struct.pack("!HHIIBBH", holder.getsockname()[1], port, 1, 0, 5 << 4, 0x02, 1024)
+        ends = ip_address(source.partition("%")[0]).packed + ip_address(target.ip).packed
+        total = checksum(ends + struct.pack("!HH", socket.IPPROTO_TCP, 20) + head)
+        return _is_forbidden(raw, head + struct.pack("!HH", total, 0), target, 0)
+
+
+def datagram_is_forbidden(target: Target) -> bool:
+    with closing(nonblocking_socket(target, socket.SOCK_DGRAM)) as sock:
+        return _is_forbidden(sock, b"", target, DISCARD_PORT)
+
+
+def _is_forbidden(sock: BareSocket, packet: bytes, target: Target, port: int) -> bool:
+    try:
+        sock.sendto(packet, target.socket_address(port))
+    except OSError as error:
+        return error.errno == errno.EPERM
+    return False

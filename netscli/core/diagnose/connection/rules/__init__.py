@@ -1,0 +1,1 @@
+"""What the evidence means. Pure functions, one for each step."""

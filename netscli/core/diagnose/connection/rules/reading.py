@@ -1,0 +1,35 @@
+"""What a rule makes of one step."""
+
+from msgspec import Struct
+
+from netscli.core.diagnose.connection.models import Cause, StepOutcome
+
+
+class Reading(Struct, frozen=True):
+    outcome: StepOutcome
+    evidence: str
+    cause: Cause | None = None
+    # With a cause, the diagnosis. Without one, a remark that even a healthy summary should carry.
+    summary: str = ""
+    next_step: str = ""
+
+
+def passed(evidence: str, remark: str = "") -> Reading:
+    return Reading("ok", evidence, None, remark)
+
+
+def untested(why: str, remark: str = "") -> Reading:
+    return Reading("not tested", why, None, remark)
+
+
+def failed(cause: Cause, evidence: str, summary: str, next_step: str) -> Reading:
+    return Reading(
+        "not tested" if cause == "inconclusive" else "failed", evidence, cause, summary, next_step
+    )
+
+
+NOT_REACHED = untested("an earlier step failed")
+
+
+def in_ms(milliseconds: float) -> str:
+    return f"{milliseconds:.{2 if milliseconds < 1 else 1 if milliseconds < 100 else 0}f} ms"

@@ -1,0 +1,185 @@
+"""Gathering the evidence, from the name to the page, with independent steps side by side."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from ipaddress import ip_address, ip_network
+
+from netscli.core.diagnose.connection import naming, quality, service
+from netscli.core.diagnose.connection.approach import CONTACT_S, approach, knock_on_gateway
+from netscli.core.diagnose.connection.evidence import Approach, Evidence, Knock, Sizes
+from netscli.core.diagnose.connection.knocks import Planned, knock
+from netscli.core.diagnose.connection.models import Diagnosis, Step
+from netscli.core.diagnose.connection.question import read_question
+from netscli.core.diagnose.connection.rules import local, path
+from netscli.core.diagnose.connection.verdict import judge
+from netscli.core.errors import CouldNotTest, Refused
+from netscli.core.models import Outcome
+from netscli.core.path_mtu import measure_path_mtu
+from netscli.core.policy import Target
+from netscli.core.probes.tcp import LIVENESS_PORTS
+from netscli.core.probes.unreachable import HOST_UNREACHABLE, TIME_EXCEEDED
+from netscli.core.run import Run
+from netscli.core.system import interfaces, routes
+from netscli.core.text import counted
+from netscli.core.threads import Task
+from netscli.core.trace import trace_path
+
+MOST_OF_A_FAMILY = 3
+SERVICE_HEAD_START_S = 0.2  # So that a limit on connections does not count ours against it.
+
+# Adds a step from another source, such as a VPN's own view of the peer.
+ExtraStep = Callable[[Evidence, Run], Step | None]
+
+
+def diagnose(text: str, run: Run, extra_steps: Sequence[ExtraStep] = ()) -> Outcome[Diagnosis]:
+    evidence = Evidence(question=read_question(text), platform=sys.platform)
+    try:
+        _gather(evidence, run)
+    except CouldNotTest:
+        if not run.stopped:
+            raise
+    if run.stopped:
+        evidence.stopped = run.why_stopped
+        run.cut_short("the diagnosis is not complete.")
+    return run.finish(
+        judge(evidence, [step for add in extra_steps if (step := add(evidence, run))])
+    )
+
+
+def _gather(evidence: Evidence, run: Run) -> None:
+    question = evidence.question
+    run.progress(0, "resolving")
+    if question.is_name:
+        targets, evidence.naming = naming.resolve(question.host, run)
+    else:
+        targets = [run.policy.host(question.host, run)]
+    if not targets or run.stopped:
+        return
+    run.progress(0.1, "making contact")
+    gateway = Task(partial(_time_the_gateway, targets[0], run))
+    tasks = [
+        (each, Task(partial(approach, each, question.port, run))) for each in _some(targets, run)
+    ]
+    tried = [(target, task.result()) for target, task in tasks]
+    # As a program would, take the first address that works.
+    target, first = min(tried, key=lambda each: not each[1].works)
+    evidence.approach = first
+    evidence.others = [other for _, other in tried if other is not first]
+    evidence.has_ipv6 = any(
+        not (each.is_link_local or each.is_loopback)
+        for adapter in interfaces.adapters()
+        for each in adapter.ipv6
+    )
+    run.progress(0.4, "measuring the path")
+    if first.is_heard:
+        six = next((each for each, other in tried if each.is_ipv6 and other.works), None)
+        _examine(evidence, target, first, None if six is target else six, run)
+    elif not (
+        local.route(evidence).cause or local.next_hop(evidence).cause or path.is_on_link(first)
+    ):
+        _locate_the_break(evidence, target, first, run)
+    evidence.gateway_knocks = gateway.result()
+
+
+def _some(targets: Sequence[Target], run: Run) -> list[Target]:
+    families = ([each for each in targets if each.is_ipv6 == six] for six in (False, True))
+    chosen = [each for family in families for each in family[:MOST_OF_A_FAMILY]]
+    if spare := len(targets) - len(chosen):
+        run.warn(f"Left out {counted(spare, 'more address')} of the name.")
+    return chosen
+
+
+def _time_the_gateway(target: Target, run: Run) -> list[Knock]:
+    """The target's gateway or, for one on the link, the link's."""
+    if not (route := routes.route_to(target)):
+        return []
+    same_link = [each for each in routes.default_routes() if each.interface == route.interface]
+    gateway = next(filter(None, (each.gateway_label for each in (route, *same_link))), None)
+    return knock_on_gateway(gateway, run) if gateway else []
+
+
+def _examine(
+    evidence: Evidence, target: Target, first: Approach, six: Target | None, run: Run
+) -> None:
+    talking = None
+    if first.port and first.works:
+        talk = partial(service.talk, port=first.port, question=evidence.question, run=run)
+        talking = Task(partial(talk, target))
+        talking.wait(SERVICE_HEAD_START_S)
+    sizing = Task(partial(_sizes, target, first, run))
+    if not any(each.answered and each.port for each in first.knocks):
+        sizing.wait()  # Both will use ping, and a rate limit would let each spoil the other.
+    evidence.quality = quality.measure(target, first, run)
+    evidence.sizes = sizing.result()
+    run.progress(0.8, "talking to the service")
+    if talking:
+        evidence.service = said = talking.result()
+        if (
+            six
+            and said.scheme
+            and said.fetched
+            and not said.fetched.failed_at
+            and not said.needs_small_segments
+        ):
+            evidence.ipv6_fetched = service.fetch_again(six, said.scheme, evidence.question, run)
+
+
+def _sizes(target: Target, first: Approach, run: Run) -> Sizes:
+    """By ping or UDP, and by TCP where those go unanswered or need a second opinion."""
+    sizes, way = Sizes(), first.way
+    if not way or way.is_own:
+        return Sizes(mtu=way.mtu if way else None)
+    opened = [each.port for each in first.asked if each.port and each.state == "open"]
+
+    def try_tcp() -> None:
+        if opened and sizes.segment_passed is None:
+            size, sizes.segment_passed = service.send_full_segment(target, opened[0], run)
+            sizes.segment_bytes = size and min(size, way.mtu or size)
+
+    pings = [each for each in first.knocks if not each.port]
+    if not any(each.answered for each in pings):
+        try_tcp()
+        settled = sizes.segment_passed and sizes.segment_bytes == way.mtu
+        if settled or (not way.gateway and (pings or sizes.segment_passed)):
+            return sizes
+    found = measure_path_mtu(target, run)
+    sizes.mtu, sizes.vanish, sizes.signalled_by = found.mtu, found.black_hole, found.signalled_by
+    if sizes.vanish or not sizes.mtu:
+        try_tcp()
+    return sizes
+
+
+def _locate_the_break(evidence: Evidence, target: Target, first: Approach, run: Run) -> None:
+    error = path.first_error(first)
+    if not error or error.reason == TIME_EXCEEDED:
+        with suppress(CouldNotTest):
+            trace = trace_path(target, run, port=first.port, count=1)
+            evidence.hops = [hop.ip for hop in trace.hops]
+    elif error.reason == HOST_UNREACHABLE:
+        evidence.witnesses = _knock_on_its_router(target, error.sender, run)
+
+
+def _knock_on_its_router(target: Target, reporter: str | None, run: Run) -> list[Knock]:
+    """A dead host and a dead router before it draw the same error. This tells them apart."""
+    address = ip_address(target.ip)
+    lengths = (64, 126) if target.is_ipv6 else range(24, 31)
+    subnets = [ip_network((address, length), strict=False) for length in lengths]
+    if address.is_global or (reporter and ip_address(reporter) in subnets[0]):
+        return []
+    usual = [
+        subnets[0][1],
+        *([] if target.is_ipv6 else [subnets[0][-2]]),
+        *(each[1] for each in subnets),
+    ]
+    plan = []
+    for each in dict.fromkeys(each for each in usual if each != address):
+        with suppress(Refused):
+            witness = run.policy.host(str(each), run)
+            plan += [Planned(0, witness, LIVENESS_PORTS[0]), Planned(0.3, witness, None)]
+
+    def enough(sent: Sequence[Knock], _: float) -> bool:
+        return any(each.answered for each in sent)
+
+    return knock(plan, run, wait_s=CONTACT_S, limit_s=CONTACT_S, enough=enough)

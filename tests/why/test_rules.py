@@ -1,0 +1,136 @@
+"""The pure parts: reading the target, and judging evidence."""
+
+import errno
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from netscli.core.diagnose.connection.evidence import (
+    Approach,
+    Evidence,
+    Knock,
+    Quality,
+    Question,
+    Service,
+    Way,
+)
+from netscli.core.diagnose.connection.question import read_question
+from netscli.core.diagnose.connection.verdict import judge
+from netscli.core.diagnose.web import Fetched
+from netscli.core.errors import InvalidInput
+
+IP = "10.0.0.5"
+
+
+def knocks(count, state="open", **details):
+    return [Knock(ip=IP, port=80, state=state, **details) for _ in range(count)]
+
+
+def verdict(sent, target=f"http://{IP}/", **more):
+    first = Approach(ip=IP, port=80, way=Way(interface="en0", source="10.0.0.2"), knocks=sent)
+    return judge(Evidence(question=read_question(target), approach=first, **more))
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "port"),
+    [
+        (" NAS ", "nas", None),
+        ("me@nas", "nas", None),
+        ("[fd00::1]:22", "[fd00::1]:22", 22),
+        ("ssh://me@nas", "nas:22", 22),
+        ("postgres://me:secret@db/shop", "db:5432", 5432),
+        ("nas:8443/admin", "https://nas:8443/admin", 8443),
+        ("HTTPS://me:se@cret@nas?token=secret", "https://nas/", 443),
+        ("http://nas:81/@me", "http://nas:81/@me", 81),
+    ],
+)
+def test_a_target_is_read_as_it_was_meant(typed, shown, port):
+    question = read_question(typed)
+    assert (question.shown, question.port) == (shown, port)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "",
+        "10.0.0.0/24",
+        "odd://nas",
+        "http://me:secret/x@nas",
+        "http://me:secret#@nas",
+        "me:secret/x@nas",
+    ],
+)
+def test_an_unclear_target_is_refused_without_its_password(typed):
+    with pytest.raises(InvalidInput) as refusal:
+        read_question(typed)
+    assert "secret" not in str(refusal.value)
+
+
+@given(st.text())
+def test_no_path_can_break_out_of_the_request_line(path):
+    with suppress(InvalidInput):
+        question = read_question(f"http://nas/{path}")
+        assert isinstance(question, Question)
+        assert question.host == "nas"
+        assert all("!" <= each <= "~" for each in question.path)
+
+
+@pytest.mark.parametrize(
+    ("platform", "cause"), [("darwin", "local_network_blocked"), ("linux", "no_route")]
+)
+def test_an_instant_refusal_despite_a_route_is_the_local_network_permission_on_macos(
+    platform, cause
+):
+    found = verdict(knocks(3, "unsent", errno=errno.EHOSTUNREACH), platform=platform)
+    assert found.cause == cause
+    assert ("Privacy & Security" in found.next_step) == (platform == "darwin")
+
+
+@pytest.mark.parametrize(
+    ("status", "for_a_url", "for_a_port"),
+    [
+        (204, "ok", "ok"),
+        (301, "ok", "ok"),
+        (403, "ok", "ok"),
+        (404, "http_error", "ok"),
+        (503, "http_error", "http_error"),
+    ],
+)
+def test_a_status_is_a_fault_only_if_what_was_asked_for_failed(status, for_a_url, for_a_port):
+    service = Service(scheme="http", fetched=Fetched(status=status))
+    assert verdict(knocks(1), service=service).cause == for_a_url
+    assert verdict(knocks(1), f"{IP}:80", service=service).cause == for_a_port
+
+
+def test_loss_is_blamed_before_the_stall_that_it_causes():
+    lossy = (knocks(4, rtt_ms=1) + knocks(1, "silent")) * 16
+    stalled = Service(scheme="http", fetched=Fetched(failed_at="response", stalled=True))
+    assert verdict(knocks(1), service=stalled).cause == "service_silent"
+    assert (
+        verdict(knocks(1), service=stalled, quality=Quality(quick=lossy, slow=lossy)).cause
+        == "packet_loss"
+    )
+
+
+def test_a_lockout_after_a_few_handshakes_is_not_loss():
+    quality = Quality(quick=knocks(5, rtt_ms=1) + knocks(75, "silent"), slow=knocks(4, "silent"))
+    found = verdict(knocks(1), quality=quality)
+    assert found.cause == "ok"
+    assert "Not tested: address conflicts, loss" in found.summary
+
+
+@pytest.mark.parametrize(
+    ("target_ms", "gateway_ms", "cause", "words"),
+    [
+        (99, 1, "ok", "no fault"),
+        (100, 1, "high_latency", "not the cause"),
+        (200, 190, "high_latency", "on this side"),
+    ],
+)
+def test_delay_is_placed_by_the_gateways(target_ms, gateway_ms, cause, words):
+    quality = Quality(quick=knocks(80, rtt_ms=target_ms))
+    found = verdict(knocks(1), quality=quality, gateway_knocks=knocks(3, rtt_ms=gateway_ms))
+    assert found.cause == cause
+    assert words in found.summary
