@@ -98,7 +98,9 @@ def parse_host(text: str) -> HostSpec:
 
     # A URL is not repeated in the result, since it may hold a password.
     source = "the URL" if url else quoted(text)
-    reading = f"Read {source} as the host {host}." if url or split else None
+    reading = None
+    if url or split:
+        reading = f"Read {source} as the host {host}{f', port {port}' if port else ''}."
     if ":" in host:
         address, zone = _parse_ipv6(host)
         return HostSpec(address=address, zone=zone, port=port, reading=reading)

@@ -119,6 +119,13 @@ def a_name_in_the_hosts_file_with_no_dns(site):
 
 
 @gives("ok")
+def a_service_on_ipv4_alone_at_a_host_with_both(site):
+    site.server.filter("meta nfproto ipv6 tcp dport 80 reject with tcp reset")
+    site.web()
+    return "http://dual.test"
+
+
+@gives("ok")
 def a_page_that_wants_a_login(site):
     return site.web(status="401 Unauthorized")
 

@@ -5,7 +5,6 @@ from netscli.cli.declare import (
     OK,
     PARTIAL,
     STRUCTURED,
-    Command,
     Invocation,
     Report,
     command,
@@ -31,6 +30,3 @@ def why(call: Invocation) -> Report:
     found = diagnose(call.args.target, call.run)
     status = STATUSES.get(found.value.cause, FAILED)
     return Report(found, lambda screen: show(screen, found.value), status=status)
-
-
-COMMANDS: tuple[Command, ...] = (why,)

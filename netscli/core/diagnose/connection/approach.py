@@ -41,7 +41,7 @@ def approach(target: Target, port: int | None, run: Run) -> Approach:
         link = _Link(adapter, hop, way, run)
 
     def is_there() -> bool:
-        return bool(link and not way.gateway and link.read().state in ("answered", "cached"))
+        return bool(link and not way.gateway and link.read().state == "answered")
 
     first.knocks = _contact(target, port, is_there, run)
     if not first.works and not way.is_own:

@@ -208,14 +208,15 @@ def ipv6(evidence: Evidence) -> Reading | None:
         problem = "connects and then stalls"
     elif working := next((each for each in sixes if each.works), None):
         return passed(f"{working.ip} answers too")
-    elif ip_address(six.ip).is_loopback:
-        return untested(f"only IPv4 loopback answers, and programs fall back from {six.ip} at once")
+    elif any(each.state == "closed" for each in six.asked):
+        return passed(
+            f"{six.ip} is reachable, and refuses port {six.port}",
+            "The service listens on IPv4 only, to which most programs fall back at once.",
+        )
     elif not six.way and (ip_address(six.ip).is_global or not evidence.has_ipv6):
         return untested(f"this machine has no route to {six.ip}, so programs use IPv4 at once")
     elif not six.port and is_on_link(six):
         return passed(f"{six.ip} answers NDP")
-    elif any(each.state == "closed" for each in six.asked):
-        problem = "refuses the connection"
     else:
         problem = "does not answer" if six.way else "has no route from here"
     return failed(
