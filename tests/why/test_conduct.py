@@ -40,6 +40,7 @@ def test_an_inconclusive_diagnosis_exits_with_3(site, netscli):
         assert netscli(f"why https://{FAR_IP}:81 --json", status=3).json["cause"] == "inconclusive"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [f"{FAR_IP}:9100", f"https://{FAR_IP}:9100/"])
 def test_a_printer_port_gets_no_bytes(site, target):
     site.server.listen(9100)
