@@ -27,6 +27,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     capture_max_bytes: int
     readable_capture_folders: tuple[Path, ...]
     internet_check_url: str | None
+    history: bool
+    history_file: Path
     toolsets: tuple[str, ...]
     colour: bool | None  # None: only on a terminal.
 
@@ -49,6 +51,8 @@ def load(flags: Mapping[str, str] | None = None, env_file: Path | None = None) -
         capture_max_bytes=values.number("NETSCLI_CAPTURE_MAX_MB", 256, 1_000_000) * 10**6,
         readable_capture_folders=values.paths("NETSCLI_MCP_PCAP_DIRS"),
         internet_check_url=values.url("NETSCLI_INTERNET_CHECK_URL"),
+        history=values.boolean("NETSCLI_HISTORY", default=True),
+        history_file=values.path("NETSCLI_HISTORY_FILE", data_folder / "history.sqlite"),
         toolsets=tuple(word.lower() for word in values.words("NETSCLI_TOOLSETS")),
         colour=_colour(os.environ),
     )
@@ -107,8 +111,8 @@ class _Values:
     def words(self, name: str) -> list[str]:
         return (self.text(name) or "").replace(",", " ").split()
 
-    def boolean(self, name: str) -> bool:
-        text = self.text(name) or "false"
+    def boolean(self, name: str, *, default: bool = False) -> bool:
+        text = self.text(name) or str(default)
         if (value := parse_boolean(text)) is None:
             raise InvalidInput(f"{name} is {quoted(text)}. Set it to true or false.")
         return value

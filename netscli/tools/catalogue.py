@@ -9,10 +9,10 @@ from msgspec import Meta
 from netscli.core.errors import InvalidInput
 from netscli.core.models import Outcome
 from netscli.core.text import quoted
-from netscli.tools import analysis  # noqa: F401
+from netscli.tools import analysis  # noqa: F401  Adds its tool to `capture`.
 from netscli.tools.capture import capture
 from netscli.tools.declare import Args, Call, Effects, Tool, Toolset
-from netscli.tools.diagnostics import connection, diagnostics, health, paths  # noqa: F401
+from netscli.tools.diagnostics import diagnostics
 from netscli.tools.network import network
 
 TOOLSETS = {toolset.name: toolset for toolset in (network, diagnostics, capture)}

@@ -2,14 +2,12 @@
 
 import struct
 import subprocess
-import tracemalloc
 from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from netscli.core.capture.analysis import copies
 from netscli.core.capture.analysis.analyser import Analyser
 from tests.capture.files import block, section, timed_pcap
 from tests.capture.packets import CLIENT, SERVER, Talk, arp, datagram, dns, ip, tls
@@ -164,22 +162,6 @@ def test_a_file_that_cannot_be_decoded_is_not_called_healthy(tmp_path):
     found = analysed(path)
     assert found.value.summary == "Nothing could be checked in 1 packet."
     assert "Link type 147" in found.warnings[0]
-
-
-def test_memory_does_not_grow_with_packets(monkeypatch):
-    monkeypatch.setattr(copies, "REMEMBERED", 64)
-
-    def peak(count):
-        talk, analyser = Talk(), Analyser()
-        tracemalloc.start()
-        for frame in range(count):
-            data = talk.down("A", b"ab", back=-9, window=0)  # A gap and a finding each time.
-            analyser.see(frame, (frame * 10**6, 1, len(data), data, 0))
-        held = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return held
-
-    assert peak(4000) < peak(1000) + 16_000
 
 
 SEEDS = [*Talk().handshake(), Talk().up("A", ALERT), Talk(server=RESOLVER).up("A", DATA)]

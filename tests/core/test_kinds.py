@@ -1,6 +1,5 @@
 """Names from NetBIOS and SSDP, kinds of device, and randomised MACs."""
 
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

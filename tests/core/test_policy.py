@@ -14,6 +14,8 @@ ARGUMENTS_THAT_NAME_A_TARGET = [
     ("scan_ports", "host", {"udp": True}),
     ("ping_host", "host", {}),
     ("inspect_host", "host", {}),
+    ("trace_route", "host", {}),
+    ("diagnose_connection", "target", {}),
     ("discover_network", "subnet", {}),
     ("sweep_network", "subnet", {}),
     ("dns_lookup", "server", {"host": "web"}),

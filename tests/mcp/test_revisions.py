@@ -96,6 +96,9 @@ def test_annotations_say_which_tools_write_and_which_reach_the_network():
     assert without("openWorldHint") == {
         "get_arp_table",
         "list_network_interfaces",
+        "list_routes",
+        "list_listening_ports",
+        "analyze_pcap",
         "get_pcap_capture_status",
         "get_pcap_capture_result",
         "stop_pcap_capture",

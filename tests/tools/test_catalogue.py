@@ -44,9 +44,10 @@ def test_a_toolset_brings_only_its_own_tools_and_paging():
         "get_pcap_capture_status",
         "get_pcap_capture_result",
         "stop_pcap_capture",
+        "analyze_pcap",
         "get_more_results",
     ]
 
 
 def test_the_order_does_not_depend_on_how_toolsets_are_named():
-    assert select_tools(["capture", "network", "capture"]) == TOOLS
+    assert select_tools(["capture", "network", "capture"]) == select_tools(["network", "capture"])

@@ -1,6 +1,6 @@
 """The command that says what is wrong with the network that this machine is on."""
 
-from netscli.cli.declare import FAILED, STRUCTURED, Command, Invocation, Report, command
+from netscli.cli.declare import FAILED, STRUCTURED, Invocation, Report, command
 from netscli.cli.options import INTERFACE
 
 
@@ -17,6 +17,3 @@ def check(call: Invocation) -> Report:
     return Report(
         found, lambda screen: show_health(screen, found.value), status=FAILED if failed else None
     )
-
-
-COMMANDS: tuple[Command, ...] = (check,)

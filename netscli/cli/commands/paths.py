@@ -59,6 +59,3 @@ def listening(call: Invocation) -> Report:
 
     found = listening_ports(call.run)
     return Report(found, lambda screen: path_view.listening(screen, found.value))
-
-
-COMMANDS = (trace, routes, listening)

@@ -1,14 +1,46 @@
-"""Tools for the way to a host, and for this machine's end of it."""
+"""Tools that say why something fails."""
 
 from typing import Annotated
 
 from msgspec import Meta, field
 
+from netscli.core.diagnose.connection.models import Diagnosis
+from netscli.core.diagnose.network.results import NetworkHealth
 from netscli.core.models import Outcome
 from netscli.core.path_models import ListeningPort, RouteTable, Trace, TraceProtocol
-from netscli.tools.declare import Args, Call, Effects
-from netscli.tools.diagnostics import diagnostics
+from netscli.tools.declare import Args, Call, Effects, Toolset
 from netscli.tools.network import Count, OneHost
+
+diagnostics = Toolset("diagnostics")
+
+
+class DiagnoseArgs(Args):
+    target: Annotated[str, Meta(description="Host, host:port or URL")]
+
+
+@diagnostics.tool("Diagnose a connection", Effects.SENDS_PROBES)
+def diagnose_connection(args: DiagnoseArgs, call: Call) -> Outcome[Diagnosis]:
+    """Find why a host, TCP port or URL is unreachable, slow or flaky. Start here. Checks DNS,
+    route, gateway, IP conflict, path, loss, latency, MTU, port, TLS and HTTP, and names the root
+    cause with evidence. Takes up to 15 s."""
+    from netscli.core.diagnose.connection.walk import diagnose
+
+    return diagnose(args.target, call.run)
+
+
+class CheckArgs(Args):
+    interface: Annotated[str | None, Meta(description="Check only this interface")] = None
+
+
+@diagnostics.tool("Check the network", Effects.SENDS_PROBES)
+def check_network(args: CheckArgs, call: Call) -> Outcome[NetworkHealth]:
+    """Find what is wrong with this machine's network, in about 5 s: default route, gateway, DNS
+    servers, IP conflicts, rogue DHCP servers or IPv6 routers, overlapping subnets, interface
+    errors, internet and captive portal. A check that is "not tested" proves nothing."""
+    from netscli.core.diagnose.network.check import check
+
+    call.run.policy = call.run.policy.narrowed(interface=args.interface)
+    return check(call.run, internet_url=call.runtime.settings.internet_check_url)
 
 
 class TraceArgs(Args):
