@@ -106,6 +106,10 @@ class Run:
         self._partial = True
         self.warn(message)
 
+    def forget_messages(self) -> None:
+        """Before the same work is done again."""
+        self._warnings, self._notes, self._partial = {}, {}, False
+
     def cut_short(self, what_is_missing: str) -> None:
         self.left_out(f"{self.why_stopped}: {what_is_missing}")
 

@@ -13,9 +13,10 @@ from netscli.tools import analysis  # noqa: F401  Adds its tool to `capture`.
 from netscli.tools.capture import capture
 from netscli.tools.declare import Args, Call, Effects, Tool, Toolset
 from netscli.tools.diagnostics import diagnostics
+from netscli.tools.history import history
 from netscli.tools.network import network
 
-TOOLSETS = {toolset.name: toolset for toolset in (network, diagnostics, capture)}
+TOOLSETS = {toolset.name: toolset for toolset in (network, diagnostics, history, capture)}
 # The standalone build leaves scapy out, because of its licence.
 NEEDS_MODULE = {capture.name: "scapy"}
 always = Toolset("always")

@@ -28,7 +28,7 @@ class Effects(enum.Enum):
     READS_THIS_MACHINE = (True, True, False)
     SENDS_PROBES = (True, True, True)
     RECORDS_TRAFFIC = (False, False, True)
-    STOPS_A_JOB = (False, True, False)
+    STOPS_A_JOB = CHANGES_OUR_RECORDS = (False, True, False)
 
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Call], Outcome[Any]])

@@ -92,11 +92,19 @@ def test_annotations_say_which_tools_write_and_which_reach_the_network():
         return {tool["name"] for tool in tools if not tool["annotations"][hint]}
 
     assert len(without("destructiveHint")) == len(tools)
-    assert without("readOnlyHint") == {"capture_pcap", "start_pcap_capture", "stop_pcap_capture"}
+    assert without("readOnlyHint") == {
+        "capture_pcap",
+        "start_pcap_capture",
+        "stop_pcap_capture",
+        "label_device",
+    }
     assert without("openWorldHint") == {
         "get_arp_table",
         "list_network_interfaces",
         "list_routes",
+        "list_devices",
+        "label_device",
+        "network_changes",
         "list_listening_ports",
         "analyze_pcap",
         "get_pcap_capture_status",

@@ -1,0 +1,61 @@
+"""Tools that answer from earlier scans."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from netscli.core.models import Outcome
+from netscli.inventory.models import Changes, Device
+from netscli.tools.declare import Args, Call, Effects, Toolset
+
+history = Toolset("history")
+
+MOST_ROWS = 5000
+
+
+class DevicesArgs(Args):
+    search: Annotated[
+        str | None, Meta(description="A subnet, or part of an address, MAC, name, label or service")
+    ] = None
+    limit: Annotated[int, Meta(ge=0, description=f"Rows (1-{MOST_ROWS})")] = 100
+    offset: Annotated[int, Meta(ge=0, le=10**9, description="Rows to skip")] = 0
+
+
+@history.tool("List known devices", Effects.READS_THIS_MACHINE)
+def list_devices(args: DevicesArgs, call: Call) -> Outcome[list[Device]]:
+    """List the devices that earlier scans saw, with names, vendor, kind, services, and when each
+    was first and last seen. Sends nothing."""
+    from netscli.operations.history import devices
+
+    limit = call.run.clamp("limit", args.limit, 1, MOST_ROWS)
+    return devices(call.runtime, call.run, args.search, limit=limit, offset=args.offset)
+
+
+class LabelArgs(Args):
+    device: Annotated[str, Meta(description="IP address or MAC")]
+    label: Annotated[str, Meta(description="Replaces the label. Empty removes it")]
+    notes: Annotated[str | None, Meta(description="Replaces the notes. Default: keep them")] = None
+
+
+@history.tool("Label a device", Effects.CHANGES_OUR_RECORDS)
+def label_device(args: LabelArgs, call: Call) -> Outcome[Device]:
+    """Give a known device a name of the user's own, which follows it to a new address."""
+    from netscli.operations.history import label
+
+    return label(call.runtime, call.run, args.device, args.label, args.notes)
+
+
+class ChangesArgs(Args):
+    since: Annotated[
+        str | None, Meta(description="Such as 7d, or an ISO 8601 time. Default: 24h")
+    ] = None
+
+
+@history.tool("List network changes", Effects.READS_THIS_MACHINE)
+def network_changes(args: ChangesArgs, call: Call) -> Outcome[Changes]:
+    """List what recorded scans found changed, newest first: devices new, gone or moved, MACs, ports
+    and versions. Sends nothing, so discover or sweep first. A range's first scan is its
+    baseline."""
+    from netscli.operations.history import changes
+
+    return changes(call.runtime, call.run, args.since, limit=MOST_ROWS)
