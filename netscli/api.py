@@ -9,11 +9,7 @@ from msgspec.structs import replace
 
 from netscli import settings
 from netscli.core import browse, lookup, tables
-from netscli.core import discover as discovery
-from netscli.core import inspect as inspection
 from netscli.core import ping as pinging
-from netscli.core import scan as scanning
-from netscli.core import sweep as sweeping
 from netscli.core.errors import InvalidInput
 from netscli.core.models import (
     ArpEntry,
@@ -30,6 +26,7 @@ from netscli.core.models import (
 from netscli.core.ports import HIGHEST_PORT, PortList
 from netscli.core.run import Run
 from netscli.core.targets import each_target
+from netscli.operations import scans
 from netscli.operations.runtime import Runtime
 
 One = str | IPv4Address | IPv6Address | IPv4Network | IPv6Network
@@ -48,7 +45,7 @@ def discover(
     targets: Targets | None = None, *, resolve: bool = False, **options: Unpack[Options]
 ) -> Outcome[list[Host]]:
     """Find hosts. With no targets, on this machine's own subnet."""
-    return discovery.discover(_listed(targets), _new_run(**options), wait_for_names=resolve)
+    return scans.discover(_runtime(), _listed(targets), _new_run(**options), wait_for_names=resolve)
 
 
 def scan(
@@ -63,8 +60,14 @@ def scan(
     """Scan ports. Closed and filtered ones are listed by default only up to 32 ports."""
     run = _new_run(**options)
     hosts = run.policy.targets(_listed(targets or ""), run).hosts
-    return scanning.scan(
-        hosts, run, ports=ports, udp=udp, include_closed=include_closed, identify=identify
+    return scans.scan(
+        _runtime(),
+        hosts,
+        run,
+        ports=ports,
+        udp=udp,
+        include_closed=include_closed,
+        identify=identify,
     )
 
 
@@ -78,8 +81,8 @@ def sweep(
 ) -> Outcome[list[SweptHost]]:
     """Find hosts, and scan the TCP ports of each."""
     run = _new_run(**options)
-    return sweeping.sweep(
-        _listed(targets), run, ports=ports, wait_for_names=resolve, identify=identify
+    return scans.sweep(
+        _runtime(), _listed(targets), run, ports=ports, wait_for_names=resolve, identify=identify
     )
 
 
@@ -87,7 +90,7 @@ def inspect(
     host: str, ports: PortList | None = None, *, identify: bool = True, **options: Unpack[Options]
 ) -> Outcome[Inspection]:
     """Describe one host: ping, ports, name, MAC and a hint at its OS."""
-    return inspection.inspect(host, _new_run(**options), ports=ports, identify=identify)
+    return scans.inspect(_runtime(), host, _new_run(**options), ports=ports, identify=identify)
 
 
 def ping(host: str, count: int = 4, **options: Unpack[Options]) -> Outcome[PingSummary]:

@@ -14,6 +14,7 @@ from netscli.core.run import Run
 from netscli.core.search import Search, Sighting, partition
 from netscli.core.system import interfaces
 from netscli.core.targets import address_order
+from netscli.core.trail import Trail
 
 
 class Findings(Struct):
@@ -41,14 +42,17 @@ class Findings(Struct):
 
 
 def discover(
-    targets: Sequence[str], run: Run, *, wait_for_names: bool = False
+    targets: Sequence[str], run: Run, *, wait_for_names: bool = False, trail: Trail | None = None
 ) -> Outcome[list[Host]]:
     approved = run.policy.targets(targets, run, searching=True)
-    found = find_hosts(approved, run, wait_for_names=wait_for_names)
-    return run.finish([found.row(each) for each in found.sightings], **found.counts)
+    trail = trail or Trail()
+    found = find_hosts(approved, run, trail, wait_for_names=wait_for_names)
+    trail.hosts = rows = [found.row(each) for each in found.sightings]
+    return run.finish(rows, **found.counts)
 
 
-def find_hosts(approved: TargetSet, run: Run, *, wait_for_names: bool) -> Findings:
+def find_hosts(approved: TargetSet, run: Run, trail: Trail, *, wait_for_names: bool) -> Findings:
+    trail.searched, trail.prefixes = approved.hosts, approved.prefixes
     adapters = [adapter for adapter in interfaces.adapters() if adapter.is_up]
     own, segments, routed = partition(approved.hosts, adapters)
     used = [each.adapter for each in segments] + [each.link.adapter for each in approved.prefixes]
@@ -61,6 +65,8 @@ def find_hosts(approved: TargetSet, run: Run, *, wait_for_names: bool) -> Findin
             names.ask(targets[label] for label in (*search.sightings, *census.replies))
             if segments and idle:
                 vendors.load()
+            if idle:
+                trail.on_idle()
 
         search = Search(own, run, while_listening)
         roll_call_share = 0.4 if approved.prefixes else 0

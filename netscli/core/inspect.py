@@ -18,6 +18,7 @@ from netscli.core.scan import (
 from netscli.core.search import partition
 from netscli.core.system import backend, interfaces
 from netscli.core.threads import Task
+from netscli.core.trail import Trail
 
 PING_TRIES = 3
 
@@ -29,6 +30,7 @@ def inspect(
     ports: PortList | None = None,
     include_closed: bool | None = None,
     identify: bool = True,
+    trail: Trail | None = None,
 ) -> Outcome[Inspection]:
     target = run.policy.host(host, run)
     chosen = choose_ports([target], ports, run)
@@ -65,6 +67,8 @@ def inspect(
         os_hint=os_hint.hint(ping.ttl, vendor, open_ports),
         **describe(target, mac, names, known_gateways(ipv6=target.is_ipv6), open_ports),
     )
+    if trail:
+        trail.inspection, trail.survey = inspection, survey
     return run.finish(inspection, **survey.counts())
 
 

@@ -21,6 +21,7 @@ from netscli.core.probes.lane import Answer, Lane, Patience
 from netscli.core.run import DEFAULT_WINDOW, Run
 from netscli.core.system import backend
 from netscli.core.text import counted, some_of
+from netscli.core.trail import Trail
 
 LISTED_IN_FULL = 32
 MANY_PORTS = 256  # From here on, a host is worth the set-up of a faster wire.
@@ -110,6 +111,7 @@ def scan(
     udp: bool = False,
     include_closed: bool | None = None,
     identify: bool = True,
+    trail: Trail | None = None,
 ) -> Outcome[list[Port]]:
     """With `identify` off, a TCP port is sent no bytes."""
     chosen = choose_ports(targets, ports, run, udp=udp)
@@ -117,6 +119,8 @@ def scan(
     require_something_tested(survey)
     explain_total_silence(survey.lanes, run)
     rows = [row for lane in survey.lanes for row in survey.rows(lane, include_closed)]
+    if trail:
+        trail.survey = survey
     return run.finish(rows, **survey.counts())
 
 

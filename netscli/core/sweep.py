@@ -9,6 +9,7 @@ from netscli.core.policy import MAX_HOSTS_TIMES_PORTS
 from netscli.core.ports import DEFAULT_TCP_PORTS, PortList
 from netscli.core.run import Run
 from netscli.core.scan import choose_ports, survey_ports
+from netscli.core.trail import Trail
 
 
 def sweep(
@@ -18,13 +19,15 @@ def sweep(
     ports: PortList | None = None,
     wait_for_names: bool = False,
     identify: bool = True,
+    trail: Trail | None = None,
 ) -> Outcome[list[SweptHost]]:
     approved = run.policy.targets(targets, run, searching=True)
     chosen = choose_ports(approved.hosts, ports, run)
     if approved.prefixes:
         chosen = sorted({*chosen, *run.policy.ports(ports, DEFAULT_TCP_PORTS)})
+    trail = trail or Trail()
     with run.phase(0, 0.4):
-        found = find_hosts(approved, run, wait_for_names=wait_for_names)
+        found = find_hosts(approved, run, trail, wait_for_names=wait_for_names)
     hosts = found.sightings
     if not hosts:
         return run.finish([], **found.counts)
@@ -45,4 +48,5 @@ def sweep(
         SweptHost(found.row(host, open_ports), open_ports)
         for host, open_ports in zip(hosts, map(survey.open_rows, survey.lanes), strict=True)
     ]
+    trail.hosts, trail.survey = [row.host for row in rows], survey
     return run.finish(rows, **found.counts, **survey.counts())

@@ -60,11 +60,11 @@ def discover_network(args: DiscoverArgs, call: Call) -> Outcome[list[Host]]:
     """Find the hosts on a subnet, with MAC, vendor, name and likely kind, even those that ignore
     ping. Start here to learn what is on the network. A host with confirmed=false may not be there.
     An IPv6 /64 is searched by multicast, which is not exhaustive."""
-    from netscli.core.discover import discover
+    from netscli.operations.scans import discover
 
     call.run.tune(args.timeout, args.max_concurrent)
     targets = [args.subnet] if args.subnet else []
-    return discover(targets, call.run, wait_for_names=args.resolve_hostnames)
+    return discover(call.runtime, targets, call.run, wait_for_names=args.resolve_hostnames)
 
 
 class InspectArgs(ScanningArgs):
@@ -83,12 +83,17 @@ class ScanArgs(InspectArgs):
 def scan_ports(args: ScanArgs, call: Call) -> Outcome[list[Port]]:
     """Scan one host's TCP or UDP ports. Each has a status and the reason for it; open ones add
     banner, product, HTTP and TLS details. Status "error" means that the port was not tested."""
-    from netscli.core.scan import scan
+    from netscli.operations.scans import scan
 
     call.run.tune(args.timeout, args.max_concurrent)
     target = call.run.policy.host(args.host, call.run)
     return scan(
-        [target], call.run, ports=args.ports, udp=args.udp, include_closed=args.include_closed
+        call.runtime,
+        [target],
+        call.run,
+        ports=args.ports,
+        udp=args.udp,
+        include_closed=args.include_closed,
     )
 
 
@@ -143,10 +148,12 @@ def get_arp_table(args: Args, call: Call) -> Outcome[list[ArpEntry]]:
 def inspect_host(args: InspectArgs, call: Call) -> Outcome[Inspection]:
     """Describe one host: ping, TCP ports, names, MAC, vendor, and its likely kind and OS, each
     with evidence."""
-    from netscli.core.inspect import inspect
+    from netscli.operations.scans import inspect
 
     call.run.tune(args.timeout, args.max_concurrent)
-    return inspect(args.host, call.run, ports=args.ports, include_closed=args.include_closed)
+    return inspect(
+        call.runtime, args.host, call.run, ports=args.ports, include_closed=args.include_closed
+    )
 
 
 class SweepArgs(DiscoverArgs):
@@ -156,11 +163,13 @@ class SweepArgs(DiscoverArgs):
 @network.tool("Sweep a network", Effects.SENDS_PROBES)
 def sweep_network(args: SweepArgs, call: Call) -> Outcome[list[SweptHost]]:
     """Find the hosts on a subnet and scan each one's TCP ports. Hosts with none open are kept."""
-    from netscli.core.sweep import sweep
+    from netscli.operations.scans import sweep
 
     call.run.tune(args.timeout, args.max_concurrent)
     targets = [args.subnet] if args.subnet else []
-    return sweep(targets, call.run, ports=args.ports, wait_for_names=args.resolve_hostnames)
+    return sweep(
+        call.runtime, targets, call.run, ports=args.ports, wait_for_names=args.resolve_hostnames
+    )
 
 
 @network.tool("List interfaces", Effects.READS_THIS_MACHINE)

@@ -36,9 +36,11 @@ from netscli.core.models import SweptHost
 def discover(call: Invocation) -> Report:
     """Find the hosts on a network, with names and makers.
     With no target, it searches this machine's own subnet."""
-    from netscli.core.discover import discover
+    from netscli.operations.scans import discover
 
-    found = discover(targets_of(call.args, call.run), call.run, wait_for_names=call.args.resolve)
+    found = discover(
+        call.runtime, targets_of(call.args, call.run), call.run, wait_for_names=call.args.resolve
+    )
     return Report(found, lambda screen: views.hosts(screen, found.value, found.counts))
 
 
@@ -54,7 +56,7 @@ def discover(call: Invocation) -> Report:
 def scan(call: Invocation) -> Report:
     """Scan ports, and identify what runs on the open ones.
     Every address given is scanned. To skip absent hosts, use sweep."""
-    from netscli.core.scan import scan
+    from netscli.operations.scans import scan
 
     args, run = call.args, call.run
     if not (targets := targets_of(args, run)):
@@ -62,6 +64,7 @@ def scan(call: Invocation) -> Report:
     if args.udp and args.no_identify:
         raise UsageError("--no-identify cannot go with --udp: a UDP port answers only a request")
     found = scan(
+        call.runtime,
         run.policy.targets(targets, run).hosts,
         run,
         ports=args.ports,
@@ -77,10 +80,11 @@ def scan(call: Invocation) -> Report:
 @command(HOST, *PORTS, TIMEOUT, INTERFACE, formats=STRUCTURED, examples=["nas -p 1-1024"])
 def inspect(call: Invocation) -> Report:
     """Describe one host: name, ping, ports and likely OS."""
-    from netscli.core.inspect import inspect
+    from netscli.operations.scans import inspect
 
     args = call.args
     found = inspect(
+        call.runtime,
         args.host,
         call.run,
         ports=args.ports,
@@ -102,10 +106,11 @@ def inspect(call: Invocation) -> Report:
 def sweep(call: Invocation) -> Report:
     """Find the hosts on a network, and scan each one.
     With no target, it searches this machine's own subnet."""
-    from netscli.core.sweep import sweep
+    from netscli.operations.scans import sweep
 
     args = call.args
     found = sweep(
+        call.runtime,
         targets_of(args, call.run),
         call.run,
         ports=args.ports,

@@ -1,0 +1,23 @@
+"""What a scan covered and saw, whichever rows its caller asked to be shown."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from netscli.core.models import Host, Inspection
+from netscli.core.policy import Prefix, Target
+
+if TYPE_CHECKING:
+    from netscli.core.scan import PortSurvey
+
+
+class Trail(Struct):
+    """A scanner fills this in as it goes."""
+
+    on_idle: Callable[[], object] = lambda: None  # Called while there is only listening to do.
+    searched: Sequence[Target] = ()  # Each was asked, so silence means something.
+    prefixes: Sequence[Prefix] = ()
+    hosts: Sequence[Host] = ()
+    inspection: Inspection | None = None
+    survey: "PortSurvey | None" = None

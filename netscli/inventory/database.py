@@ -1,0 +1,154 @@
+"""The SQLite file: its schema, its transactions, and what to say when it cannot be used."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from netscli.core.errors import NetscliError
+
+APPLICATION_ID = int.from_bytes(b"nets")
+# Step N takes a file from version N to N + 1. A step that has been released is never edited.
+MIGRATIONS = [
+    """
+    CREATE TABLE progress (scans INTEGER, last_scan REAL, day INTEGER);
+    INSERT INTO progress VALUES (0, NULL, 0);
+    CREATE TABLE networks (
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL, scan INTEGER NOT NULL, record TEXT NOT NULL);
+    CREATE TABLE devices (
+        id INTEGER PRIMARY KEY, network INTEGER NOT NULL, position BLOB NOT NULL, ip TEXT NOT NULL,
+        mac TEXT, hostname TEXT, vendor TEXT, label TEXT, day INTEGER NOT NULL,
+        words TEXT NOT NULL, record TEXT NOT NULL);
+    CREATE UNIQUE INDEX devices_by_mac ON devices (mac, network);
+    CREATE INDEX devices_in_order ON devices (network, position);
+    CREATE TABLE addresses (
+        device INTEGER, position BLOB, PRIMARY KEY (device, position)) WITHOUT ROWID;
+    CREATE INDEX addresses_in_order ON addresses (position);
+    CREATE TABLE changes (
+        id INTEGER PRIMARY KEY, time INTEGER NOT NULL, day INTEGER NOT NULL,
+        device INTEGER NOT NULL, kind TEXT NOT NULL, port INTEGER, protocol TEXT,
+        before TEXT, after TEXT);
+    CREATE INDEX changes_by_time ON changes (time)
+    """,
+]
+PATIENCE_S = 5.0
+ALWAYS_CHECKED_BYTES = 2**20  # Checking a larger file before every write would slow scans down.
+_ELSEWHERE = "Move it away, or set NETSCLI_HISTORY_FILE to another file."
+
+
+class HistoryUnavailable(NetscliError):
+    """The history file cannot be used. It was left as it was."""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One consistent view. A missing or older file is brought up to date in memory only."""
+    with _explained(path), closing(_connect(path if _size(path) else None, PATIENCE_S)) as db:
+        db.execute("BEGIN")
+        if (version := _version(db, path)) == len(MIGRATIONS):
+            yield db
+            return
+        with closing(_connect(None, 0)) as copy:
+            if version:
+                db.backup(copy)
+            _migrate(copy, version)
+            yield copy
+
+
+@contextmanager
+def writing(path: Path, patience_s: float = PATIENCE_S) -> Iterator[sqlite3.Connection]:
+    """One transaction: all of it is kept, or none."""
+    with _explained(path):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        size = _size(path)
+        with closing(_connect(path, patience_s)) as db:
+            if not size:
+                path.chmod(0o600)
+            db.execute("PRAGMA synchronous = NORMAL")
+            db.execute("BEGIN IMMEDIATE")
+            version = _version(db, path)
+            if size <= ALWAYS_CHECKED_BYTES:
+                require_sound(db)
+            _migrate(db, version)
+            yield db
+            db.execute("COMMIT")
+
+
+def require_sound(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("its pages do not fit together")
+
+
+def _size(path: Path) -> int:
+    if not path.exists():
+        return 0
+    # SQLite takes a file of one byte for an empty one, and would write over it.
+    if not path.is_file() or (size := path.stat().st_size) == 1:
+        raise _foreign(path)
+    return size
+
+
+def _connect(path: Path | None, patience_s: float) -> sqlite3.Connection:
+    if path and Path(f"{path}-wal").exists():
+        # We keep no such log, and closing a writable connection would fold it into the file.
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as db:
+            _version(db, path)
+    name = path.absolute() if path else ":memory:"
+    return sqlite3.connect(name, timeout=patience_s, isolation_level=None)
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    (owner,) = db.execute("PRAGMA application_id").fetchone()
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if owner != APPLICATION_ID or version < 0:
+        if owner or version or db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise _foreign(path) if version <= len(MIGRATIONS) else _newer(path, version)
+    elif version > len(MIGRATIONS):
+        raise _newer(path, version)
+    return version
+
+
+def _migrate(db: sqlite3.Connection, version: int) -> None:
+    for number, step in enumerate(MIGRATIONS[version:], version + 1):
+        for statement in step.split(";"):  # `executescript` would commit halfway.
+            db.execute(statement)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {number}")
+
+
+def _foreign(path: Path) -> HistoryUnavailable:
+    return HistoryUnavailable(f"{path} is not a netscli history, and was left alone. {_ELSEWHERE}")
+
+
+def _newer(path: Path, version: int) -> HistoryUnavailable:
+    return HistoryUnavailable(
+        f"The history {path} has schema version {version}, newer than this netscli's "
+        f"{len(MIGRATIONS)}, and was left alone. Upgrade netscli, or set NETSCLI_HISTORY_FILE."
+    )
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError, OSError) as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            problem = "is locked by another program. Close that program, or try again."
+        elif code == sqlite3.SQLITE_FULL:
+            problem = "is on a full disk. Free some space."
+        elif isinstance(error, OSError) or code in (
+            sqlite3.SQLITE_CANTOPEN,
+            sqlite3.SQLITE_READONLY,
+            sqlite3.SQLITE_IOERR,
+            sqlite3.SQLITE_PERM,
+        ):
+            problem = (
+                f"cannot be used: {getattr(error, 'strerror', error)}. Check its permissions and "
+                "the free space, or set NETSCLI_HISTORY_FILE."
+            )
+        else:
+            problem = f"is damaged ({error}), and was left alone. {_ELSEWHERE}"
+        raise HistoryUnavailable(f"The history {path} {problem}") from error

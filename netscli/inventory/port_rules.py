@@ -1,0 +1,76 @@
+"""What a scan of one address says about a device's ports. No I/O."""
+
+from msgspec.structs import replace
+
+from netscli.inventory import spans
+from netscli.inventory.models import ChangeKind, Service
+from netscli.inventory.records import Event, News, Period, PortsSeen, Record
+
+
+def compare_ports(
+    device: Record, ip: str, found: PortsSeen, period: Period, *, complete: bool
+) -> list[Event]:
+    address, events = device.addresses[ip], []
+    baseline = address.settled.get(found.protocol, [])
+
+    def overtaken(key: str) -> bool:
+        news = device.news.get(key)
+        # This scan's own news, from another address, bears the time of its end.
+        return news is not None and period.includes(news.time) and news.time != period.end
+
+    def report(kind: ChangeKind, service: Service, before: str | None, after: str | None) -> None:
+        last = device.news.get(_key(service))
+        if last and last.kind == kind and (kind != "version_changed" or last.after == after):
+            return
+        device.news[_key(service)] = News(kind, after, period.end)
+        events.append(Event(kind, device, before, after, service.port, service.protocol))
+
+    now_open = {_key(service): service for service in found.open}
+    for key, service in now_open.items():
+        if overtaken(key):
+            continue
+        if known := address.services.get(key):
+            address.services[key] = _updated(known, service)
+            if _is_another_version(known, service):
+                report("version_changed", service, _software(known), _software(service))
+        else:
+            address.services[key] = service
+            if spans.holds(baseline, service.port):
+                report("port_opened", service, None, _software(service))
+    for key, known in list(address.services.items()) if complete else ():
+        settled = known.protocol == found.protocol and spans.holds(found.settled, known.port)
+        if settled and key not in now_open and not overtaken(key):
+            del address.services[key]
+            report("port_closed", known, _software(known), None)
+    address.settled[found.protocol] = spans.merged([*baseline, *found.settled])
+    address.scanned_at = period.end
+    return events
+
+
+def _key(service: Service) -> str:
+    return f"{service.port}/{service.protocol}"
+
+
+def _software(service: Service) -> str | None:
+    return " ".join(filter(None, (service.product, service.version))) or None
+
+
+def _is_another_version(known: Service, found: Service) -> bool:
+    """Only what both scans learnt is compared."""
+    pairs = (known.product, found.product), (known.version, found.version)
+    return any(old and new and old != new for old, new in pairs)
+
+
+def _updated(known: Service, found: Service) -> Service:
+    """A scan that learnt less than an earlier one erases nothing."""
+    if _is_another_version(known, found):
+        known = replace(known, product=found.product or known.product, version=found.version)
+    certified = found if found.certificate_expires else known
+    return replace(
+        known,
+        service=(found.service if found.product else known.service) or found.service,
+        product=found.product or known.product,
+        version=found.version or known.version,
+        certificate=certified.certificate,
+        certificate_expires=certified.certificate_expires,
+    )

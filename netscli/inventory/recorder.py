@@ -1,0 +1,109 @@
+"""Writes one scan into the store, in one transaction."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from netscli.inventory import database, networks, rows, spans
+from netscli.inventory.models import Change
+from netscli.inventory.records import Network, Period, Record, Visit
+from netscli.inventory.rules import Comparison
+
+# Counted in days on which something was scanned, so that a wrong clock cannot empty the store.
+KEPT_DAYS = 400
+DAY_S = 86_400
+PATIENCE_S = 2.0
+
+
+def record(
+    path: Path, visits: Sequence[Visit], age_s: Callable[[], float] = lambda: 0
+) -> list[Change]:
+    """Returns what changed, in order. `age_s` says how long ago the scan began."""
+    with database.writing(path, PATIENCE_S) as db:
+        now = time.time()  # Read under the lock, so that it follows every earlier write.
+        return write(db, visits, Period(now - age_s(), now))
+
+
+def write(db: sqlite3.Connection, visits: Sequence[Visit], period: Period) -> list[Change]:
+    scans, last_scan, day = db.execute("SELECT scans, last_scan, day FROM progress").fetchone()
+    if last_scan is None or last_scan // DAY_S != period.end // DAY_S:
+        day += 1
+        database.require_sound(db)
+        _forget(db, day - KEPT_DAYS)
+    db.execute(
+        "UPDATE progress SET scans = ?, last_scan = ?, day = ?", (scans + 1, period.end, day)
+    )
+    (last_change,) = db.execute("SELECT coalesce(max(id), 0) FROM changes").fetchone()
+    for visit in visits:
+        _write_visit(db, visit, period, scans + 1, day)
+    return rows.changes(db, "changes.id > ? ORDER BY changes.id", [last_change])
+
+
+def _write_visit(db: sqlite3.Connection, visit: Visit, period: Period, scan: int, day: int) -> None:
+    known = {
+        key: msgspec.json.decode(text, type=Network)
+        for key, text in db.execute("SELECT id, record FROM networks ORDER BY scan DESC")
+    }
+    candidates = {key: each for key, each in known.items() if networks.could_be(each, visit)}
+    devices = {key: _concerned(db, key, visit) for key in candidates}
+    key, gateway_mac, certain = networks.recognise(visit, candidates, devices)
+    if key is None:
+        key = max(known, default=0) + 1
+        name = f"{visit.name} #{len(candidates) + 1}" if candidates else visit.name
+        known[key] = Network(name=name, subnets=[])
+    network = known[key]
+    network.subnets = spans.merged([*network.subnets, *visit.subnets])
+    network.gateway = visit.gateway or network.gateway
+    network.gateway_macs = sorted({*network.gateway_macs, *filter(None, [gateway_mac])})
+    network.proxy_macs = sorted({*network.proxy_macs, *networks.proxy_macs(visit, gateway_mac)})
+    comparison = Comparison(visit, network, devices.get(key, []), period)
+    comparison.apply(count_misses=certain)
+    db.execute(
+        "REPLACE INTO networks VALUES (?, ?, ?, ?)",
+        (key, network.name, scan, rows.as_json(network)),
+    )
+    for device in comparison.touched.values():
+        rows.save(db, key, day, device)
+    for nameless, device in comparison.absorbed:
+        db.execute("UPDATE changes SET device = ? WHERE device = ?", (device.id, nameless.id))
+        db.execute("DELETE FROM addresses WHERE device = ?", (nameless.id,))
+        db.execute("DELETE FROM devices WHERE id = ?", (nameless.id,))
+    now = int(period.end)
+    db.executemany(
+        "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (now, day, each.device.id, each.kind, each.port, each.protocol, each.before, each.after)
+            for each in comparison.events
+        ],
+    )
+
+
+def _concerned(db: sqlite3.Connection, network: int, visit: Visit) -> list[Record]:
+    """The devices that this visit could have seen or missed."""
+    answered = spans.of({spans.number_of(each.ip) for each in visit.seen})
+    found: dict[int, str] = {}
+    for span in spans.merged([*visit.searched, *answered]):
+        found.update(
+            db.execute(
+                f"SELECT id, record FROM devices WHERE +network = ? AND {rows.WITH_ADDRESS_BETWEEN}",
+                (network, *map(spans.sort_key, span)),
+            )
+        )
+    by_mac = "SELECT id, record FROM devices WHERE mac = ? AND network = ?"
+    for mac in {each.mac for each in visit.seen if each.mac}:
+        found.update(db.execute(by_mac, (mac, network)))
+    return [rows.decode_record(found[key]) for key in sorted(found)]
+
+
+def _forget(db: sqlite3.Connection, day: int) -> None:
+    """A device is saved with each of its changes, so it outlasts them."""
+    db.execute("DELETE FROM changes WHERE day <= ?", (day,))
+    db.execute(
+        "DELETE FROM devices WHERE day <= ? AND label IS NULL "
+        "AND json_extract(record, '$.notes') IS NULL",
+        (day,),
+    )
+    db.execute("DELETE FROM addresses WHERE device NOT IN (SELECT id FROM devices)")

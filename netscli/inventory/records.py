@@ -1,0 +1,127 @@
+"""What a scan tells the store, and what the store keeps. Times are Unix seconds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from netscli.core.models import Row
+from netscli.inventory.models import ChangeKind, Service
+from netscli.inventory.spans import Spans
+
+Protocol = Literal["tcp", "udp"]
+MISSES_UNTIL_GONE = 2
+
+
+class PortsSeen(Struct):
+    protocol: Protocol
+    settled: Spans  # Known to be open or not.
+    open: list[Service]
+
+
+class Seen(Struct, kw_only=True):
+    """An address that answered."""
+
+    ip: str
+    mac: str | None = None
+    hostname: str | None = None
+    names: list[str] = []
+    vendor: str | None = None
+    kind: str | None = None
+    is_self: bool = False
+    random_mac: bool = False
+    ports: PortsSeen | None = None
+
+
+class Visit(Struct, kw_only=True):
+    """The part of one scan that went through one interface."""
+
+    name: str  # The interface's subnet or, if it has no neighbours, its name.
+    subnets: Spans = []
+    gateway: str | None = None
+    gateway_mac: str | None = None  # From the neighbour table, so it may be out of date.
+    seen: list[Seen] = []
+    unconfirmed: list[Seen] = []
+    searched: Spans = []  # Each address was asked.
+    sampled: Spans = []  # IPv6 prefixes, where silence means nothing.
+    complete: bool = True
+
+
+class Network(Row, kw_only=True):
+    name: str
+    subnets: Spans
+    gateway: str | None = None
+    gateway_macs: list[str] = []
+    proxy_macs: list[str] = []
+    baseline: Spans = []
+
+
+class Address(Row, kw_only=True):
+    last_seen: float
+    misses: int = 0
+    # Gained while an older address went unchecked: a move or a second address, not yet known.
+    unexplained: bool = False
+    settled: dict[Protocol, Spans] = {}
+    services: dict[str, Service] = {}  # By "22/tcp".
+    scanned_at: float = 0
+
+
+class News(Row):
+    """The last thing reported of a port, so that a second address does not report it again."""
+
+    kind: ChangeKind
+    after: str | None
+    time: float
+
+
+class Record(Row, kw_only=True):
+    """One device on one network."""
+
+    ip: str
+    mac: str | None
+    first_seen: float
+    last_seen: float
+    addresses: dict[str, Address] = {}
+    hostname: str | None = None
+    names: list[str] = []
+    vendor: str | None = None
+    kind: str | None = None
+    label: str | None = None
+    notes: str | None = None
+    is_gateway: bool = False
+    is_self: bool = False
+    random_mac: bool = False
+    gone: bool = False
+    misses: int = 0
+    placed_at: float = 0  # When it last moved, went or came back.
+    news: dict[str, News] = {}
+    id: int = 0  # Until it is saved.
+
+    def services(self) -> list[Service]:
+        """Where addresses disagree about a port, the one scanned last is believed."""
+        found: dict[str, Service] = {}
+        for address in sorted(self.addresses.values(), key=lambda each: each.scanned_at):
+            for key, service in address.services.items():
+                news = self.news.get(key)
+                if not (news and news.kind == "port_closed" and news.time > address.scanned_at):
+                    found[key] = service
+        return sorted(found.values(), key=lambda each: (each.port, each.protocol))
+
+
+class Event(Struct):
+    kind: ChangeKind
+    device: Record
+    before: str | None = None
+    after: str | None = None
+    port: int | None = None
+    protocol: Protocol | None = None
+
+
+class Period(Struct, frozen=True):
+    """When a scan ran. Its start is worked out from its length, so a clock step cannot skew it."""
+
+    start: float
+    end: float
+
+    def includes(self, moment: float) -> bool:
+        """True of what another scan recorded meanwhile, which is at least as recent as ours."""
+        return self.start < moment <= self.end

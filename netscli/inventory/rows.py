@@ -1,0 +1,100 @@
+"""Records to and from their rows."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+
+import msgspec
+
+from netscli.inventory import spans
+from netscli.inventory.models import Change, Device
+from netscli.inventory.records import Record
+
+decode_record = msgspec.json.Decoder(Record).decode
+WITH_ADDRESS_BETWEEN = "id IN (SELECT device FROM addresses WHERE position BETWEEN ? AND ?)"
+
+
+def timestamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def save(db: sqlite3.Connection, network: int, day: int, record: Record) -> None:
+    """The record is the truth. The other columns repeat parts of it, for searching and sorting."""
+    if not record.id:
+        (record.id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM devices").fetchone()
+    shown = record.ip, record.mac, record.hostname, record.vendor, record.label
+    db.execute(
+        "REPLACE INTO devices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (record.id, network, _position(record.ip), *shown, day, _words(record), as_json(record)),
+    )
+    db.execute("DELETE FROM addresses WHERE device = ?", (record.id,))
+    db.executemany(
+        "REPLACE INTO addresses VALUES (?, ?)",
+        [(record.id, _position(ip)) for ip in record.addresses],
+    )
+
+
+def _position(ip: str) -> bytes:
+    return spans.sort_key(spans.number_of(ip))
+
+
+def _words(record: Record) -> str:
+    words = [*record.addresses, record.mac, *record.names, record.label, record.notes]
+    words += [record.hostname, record.vendor, record.kind]
+    for each in record.services():
+        software = f"{each.product or ''} {each.version or ''}".strip()
+        words += [f"{each.port}/{each.protocol}", each.service, software]
+    return "\n".join(dict.fromkeys(filter(None, words))).casefold()
+
+
+def device(record: Record, network: str) -> Device:
+    others = sorted((ip for ip in record.addresses if ip != record.ip), key=spans.number_of)
+    return Device(
+        ip=record.ip,
+        addresses=[record.ip, *others],
+        mac=record.mac,
+        hostname=record.hostname,
+        names=record.names,
+        vendor=record.vendor,
+        kind=record.kind,
+        label=record.label,
+        notes=record.notes,
+        network=network,
+        gone=record.gone,
+        is_gateway=record.is_gateway,
+        is_self=record.is_self,
+        random_mac=record.random_mac,
+        services=record.services(),
+        first_seen=timestamp(record.first_seen),
+        last_seen=timestamp(record.last_seen),
+    )
+
+
+def changes(db: sqlite3.Connection, where: str, values: Sequence[object]) -> list[Change]:
+    found = db.execute(
+        "SELECT kind, ip, time, mac, hostname, vendor, label, name, port, protocol, before, after "
+        "FROM changes CROSS JOIN devices ON devices.id = device "
+        f"CROSS JOIN networks ON networks.id = network WHERE {where}",
+        values,
+    )
+    return [
+        Change(
+            kind=kind,
+            ip=ip,
+            time=timestamp(at),
+            mac=mac,
+            hostname=host,
+            vendor=vendor,
+            label=label,
+            network=network,
+            port=port,
+            protocol=protocol,
+            before=old,
+            after=new,
+        )
+        for kind, ip, at, mac, host, vendor, label, network, port, protocol, old, new in found
+    ]

@@ -1,0 +1,209 @@
+"""Which device each answer came from, and what that changes. No I/O."""
+
+from collections.abc import Sequence
+
+from netscli.inventory import networks, spans
+from netscli.inventory.port_rules import compare_ports
+from netscli.inventory.records import (
+    MISSES_UNTIL_GONE,
+    Address,
+    Event,
+    Network,
+    Period,
+    Record,
+    Seen,
+    Visit,
+)
+from netscli.inventory.spans import number_of
+
+MOST_NAMES = 8
+IPV6_ADDRESS_LIFE_S = 7 * 86_400  # Temporary addresses come and go, and no search misses them.
+
+
+class Comparison:
+    """Brings the records of one network up to date with one visit."""
+
+    def __init__(
+        self, visit: Visit, network: Network, devices: Sequence[Record], period: Period
+    ) -> None:
+        self.events: list[Event] = []
+        self.touched: dict[int, Record] = {}  # By `id()`, since a new record has no key yet.
+        self.absorbed: list[
+            tuple[Record, Record]
+        ] = []  # A record, and the one it turned out to be.
+        self._visit, self._network, self._devices, self._period = visit, network, devices, period
+        self._by_mac = {each.mac: each for each in devices if each.mac}
+        by_claim = sorted(devices, key=lambda each: (not each.gone, each.last_seen))
+        self._holders = {ip: each for each in by_claim for ip in each.addresses}
+        self._seen = networks.without_borrowed_macs(visit, network)
+        self._answered = {each.ip for each in self._seen}
+        self._macs = {each.mac for each in self._seen}
+        self._unconfirmed = {each.ip for each in visit.unconfirmed}
+
+    def apply(self, *, count_misses: bool) -> None:
+        present: dict[int, tuple[Record, list[Seen]]] = {}
+        for seen in self._seen:
+            if device := self._identify(seen):
+                present.setdefault(id(device), (device, []))[1].append(seen)
+        for device, answers in present.values():
+            self._welcome(device, answers)
+        if not self._visit.complete:
+            return
+        for device in self._devices if count_misses else ():
+            if id(device) not in present:
+                self._miss(device)
+        self._extend_baseline()
+
+    def _identify(self, seen: Seen) -> Record | None:
+        """None if a later scan has already placed this device, or another one at this address."""
+        holder = self._holders.get(seen.ip)
+        device = self._by_mac.get(seen.mac) if seen.mac else holder
+        if device and device is holder and not device.gone:
+            return device
+        if any(each and self._period.includes(each.placed_at) for each in (device, holder)):
+            return None
+        if holder and not holder.mac and seen.mac:
+            if device:
+                self._absorb(holder, device)
+            else:
+                device = self._by_mac[seen.mac] = holder
+                device.mac = seen.mac
+            return device
+        if device is None:
+            now = self._period.end
+            device = Record(ip=seen.ip, mac=seen.mac, first_seen=now, last_seen=now)
+            if seen.mac:
+                self._by_mac[seen.mac] = device
+        return device
+
+    def _absorb(self, nameless: Record, device: Record) -> None:
+        device.addresses |= nameless.addresses
+        for address in nameless.addresses.values():
+            address.unexplained = True
+        device.first_seen = min(device.first_seen, nameless.first_seen)
+        device.label = device.label or nameless.label
+        device.notes = "\n".join(filter(None, (device.notes, nameless.notes))) or None
+        nameless.gone = True
+        self._holders[nameless.ip] = device
+        self.absorbed.append((nameless, device))
+
+    def _welcome(self, device: Record, answers: Sequence[Seen]) -> None:
+        now, is_new, was_gone = self._period.end, not device.addresses, device.gone
+        here = [each.ip for each in answers]
+        displaced = [self._take_over(ip, device) for ip in here]
+        for ip in here:
+            address = device.addresses.setdefault(ip, Address(last_seen=now, unexplained=True))
+            address.last_seen, address.misses = now, 0
+        moved = self._settle_addresses(device, here)
+        if not moved and not any(displaced):
+            if was_gone:
+                self.events.append(Event("new", device, before="gone"))
+            elif is_new and any(spans.holds(self._network.baseline, number_of(ip)) for ip in here):
+                self.events.append(Event("new", device))
+        if moved or was_gone or any(displaced):
+            device.placed_at = now
+        device.gone, device.misses, device.last_seen = False, 0, now
+        # IPv4 before IPv6, and the same address for as long as it answers.
+        device.ip = min(
+            device.addresses,
+            key=lambda ip: (_family(ip), ip not in here, ip != device.ip, number_of(ip)),
+        )
+        device.is_gateway = self._network.gateway in device.addresses
+        for seen in answers:
+            _describe(device, seen)
+            if seen.ports:
+                self.events += compare_ports(
+                    device, seen.ip, seen.ports, self._period, complete=self._visit.complete
+                )
+        self.touched[id(device)] = device
+
+    def _take_over(self, ip: str, device: Record) -> bool:
+        """Whether this is a change of MAC: the last holder was neither gone nor seen to move."""
+        holder = self._holders.get(ip)
+        if not holder or holder is device or holder.gone or holder.mac in self._macs:
+            return False
+        self.events.append(Event("mac_changed", device, holder.mac, device.mac))
+        if any(other != ip and _family(other) <= _family(ip) for other in holder.addresses):
+            del holder.addresses[ip]
+            holder.ip = min(holder.addresses, key=lambda each: (each != holder.ip, number_of(each)))
+        else:
+            holder.gone, holder.placed_at = True, self._period.end
+        self.touched[id(holder)] = holder
+        return True
+
+    def _settle_addresses(self, device: Record, here: Sequence[str]) -> bool:
+        """Pair each address that it left with one that it gained, and say whether any were."""
+        addresses, moved = device.addresses, False
+        for old in [ip for ip in addresses if ip not in here]:
+            address = addresses[old]
+            if self._period.includes(address.last_seen):
+                continue
+            taken = old in self._answered
+            if not (taken or self._was_asked(old) or (device.gone and not _family(old))):
+                if _family(old) and self._period.end - address.last_seen > IPV6_ADDRESS_LIFE_S:
+                    del addresses[old]
+                continue
+            gained = (
+                ip for ip in here if addresses[ip].unexplained and _family(ip) == _family(old)
+            )
+            if new := next(gained, None):
+                del addresses[old]
+                successor = addresses[new]
+                successor.unexplained = False
+                if not successor.settled:
+                    successor.settled, successor.services = address.settled, address.services
+                    successor.scanned_at = address.scanned_at
+                self.events.append(Event("moved", device, old, new))
+                moved = True
+                continue
+            address.misses += old not in self._unconfirmed
+            if taken or address.misses >= MISSES_UNTIL_GONE:
+                del addresses[old]
+        unchecked = {_family(ip) for ip in addresses if ip not in here}
+        for ip in here:
+            addresses[ip].unexplained &= _family(ip) in unchecked
+        return moved
+
+    def _was_asked(self, ip: str) -> bool:
+        return self._visit.complete and spans.holds(self._visit.searched, number_of(ip))
+
+    def _miss(self, device: Record) -> None:
+        if device.gone or self._period.includes(device.last_seen):
+            return
+        if not self._unconfirmed.isdisjoint(device.addresses):
+            return
+        asked = [address for ip, address in device.addresses.items() if self._was_asked(ip)]
+        if not asked:
+            return
+        device.misses = min(device.misses + 1, MISSES_UNTIL_GONE)
+        for address in asked:
+            address.misses = min(address.misses + 1, MISSES_UNTIL_GONE)
+        # Its IPv6 addresses count only if it has no other kind: few scans ask for them.
+        main = [each for ip, each in device.addresses.items() if _family(ip) == _family(device.ip)]
+        if min(device.misses, *(each.misses for each in main)) == MISSES_UNTIL_GONE:
+            device.gone, device.placed_at = True, self._period.end
+            self.events.append(Event("gone", device))
+        self.touched[id(device)] = device
+
+    def _extend_baseline(self) -> None:
+        """A neighbour that was unconfirmed may have been there all along, so it will not be new."""
+        visit, network = self._visit, self._network
+        covered = [*visit.searched, *visit.sampled]
+        doubts = [each.ip for each in visit.unconfirmed if each.mac not in network.proxy_macs]
+        known = spans.without(spans.merged(covered), map(number_of, doubts))
+        network.baseline = spans.merged([*network.baseline, *known])
+
+
+def _describe(device: Record, seen: Seen) -> None:
+    """What a scan did not learn, it leaves as it was."""
+    device.hostname = seen.hostname or device.hostname
+    device.names = list(dict.fromkeys([*seen.names, *device.names]))[:MOST_NAMES]
+    device.vendor = seen.vendor or device.vendor
+    device.kind = seen.kind or device.kind
+    device.random_mac |= seen.random_mac
+    device.is_self = seen.is_self
+
+
+def _family(ip: str) -> int:
+    """0 for IPv4, 1 for IPv6, 2 for link-local IPv6."""
+    return (":" in ip) + ip.startswith("fe80:")

@@ -1,0 +1,152 @@
+"""Questions to the store, and labels. `recorder` writes scans into it."""
+
+import re
+import sqlite3
+from contextlib import suppress
+from datetime import datetime
+from ipaddress import ip_network
+from pathlib import Path
+
+from netscli.core.errors import InvalidInput
+from netscli.core.text import quoted, some_of
+from netscli.inventory import database, rows, spans
+from netscli.inventory.models import Change, Device
+from netscli.inventory.records import Record
+
+LONGEST_LABEL, LONGEST_NOTES = 200, 4_000
+MOST_ROWS = 2**62  # SQLite's integers end soon after.
+_MAC_PART = re.compile(
+    r"[0-9a-f]{2}([-: ][0-9a-f]{2}){1,5}|[0-9a-f]{4}([-.][0-9a-f]{4}){1,2}"
+    r"|[0-9a-f]{6}-?[0-9a-f]{0,6}"
+)
+_UNPADDED_MAC = re.compile(r"[0-9a-f]{1,2}([-:][0-9a-f]{1,2}){5}")
+
+
+class Inventory:
+    """Each call opens the file for itself, so threads and processes can share it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = Path(path)
+
+    def devices(
+        self, search: str | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> tuple[list[Device], int]:
+        """One page, by network and address, and how many match."""
+        where, values = _matching(_storable(search or "").strip())
+        with database.reading(self._path) as db:
+            (total,) = db.execute(f"SELECT count(*) FROM devices WHERE {where}", values).fetchone()
+            names = dict(db.execute("SELECT id, name FROM networks"))
+            page = db.execute(
+                f"SELECT record, network FROM devices WHERE {where} "
+                "ORDER BY network, position, id LIMIT ? OFFSET ?",
+                [*values, _bounded(limit), _bounded(offset)],
+            )
+            return [rows.device(rows.decode_record(text), names[key]) for text, key in page], total
+
+    def label(self, device: str, label: str, notes: str | None = None) -> Device:
+        """An empty label or note clears it. A MAC is labelled on every network that has it."""
+        label = _checked("label", label, LONGEST_LABEL)
+        notes = notes and _checked("notes", notes, LONGEST_NOTES)
+        with database.reading(self._path) as db:
+            _find(db, device)  # So that a mistake creates no file.
+        with database.writing(self._path) as db:
+            labelled = []
+            for record, network, name, day in _find(db, device):
+                record.label = label or None
+                if notes is not None:
+                    record.notes = notes or None
+                rows.save(db, network, day, record)
+                labelled.append(rows.device(record, name))
+            return labelled[0]
+
+    def changes(self, since: datetime, *, limit: int | None = None) -> tuple[list[Change], int]:
+        """The last recorded come first, whatever the clock said at the time."""
+        start = int(since.timestamp())
+        with database.reading(self._path) as db:
+            total, first = db.execute(
+                "SELECT count(*), min(id) FROM changes INDEXED BY changes_by_time WHERE time >= ?",
+                [start],
+            ).fetchone()
+            where = "changes.id >= ? AND +time >= ? ORDER BY changes.id DESC LIMIT ?"
+            return rows.changes(db, where, [first, start, _bounded(limit)]), total
+
+    def last_scan(self) -> str | None:
+        with database.reading(self._path) as db:
+            (moment,) = db.execute("SELECT last_scan FROM progress").fetchone()
+        return None if moment is None else rows.timestamp(moment)
+
+
+def _bounded(count: int | None) -> int:
+    return MOST_ROWS if count is None else max(0, min(count, MOST_ROWS))
+
+
+def _storable(text: str) -> str:
+    """A command line that is not UTF-8 arrives with lone surrogates."""
+    return text.encode(errors="replace").decode()
+
+
+def _checked(what: str, text: str, longest: int) -> str:
+    if len(text := _storable(text).strip()) > longest:
+        raise InvalidInput(
+            f"The {what} may have {longest:,} characters, not {len(text):,}. Nothing was saved."
+        )
+    return text
+
+
+def _mac_digits(text: str) -> str | None:
+    text = text.lower()
+    if _UNPADDED_MAC.fullmatch(text):
+        return "".join(part.zfill(2) for part in re.split("[-:]", text)).upper()
+    return re.sub("[-:. ]", "", text).upper() if _MAC_PART.fullmatch(text) else None
+
+
+def _range(text: str) -> list[object] | None:
+    with suppress(ValueError):
+        network = ip_network(re.sub(r"%[^/]*|[\[\]]", "", text), strict=False)
+        return list(map(spans.sort_key, spans.between(network[0], network[-1])))
+    return None
+
+
+def _matching(search: str) -> tuple[str, list[object]]:
+    if not search:
+        return "1", []
+    tests: list[str] = ["instr(words, ?)"]
+    values: list[object] = [search.casefold()]
+    if digits := _mac_digits(search):
+        tests.append("instr(replace(mac, ':', ''), ?)")
+        values.append(digits)
+    if ends := _range(search):
+        tests.append(rows.WITH_ADDRESS_BETWEEN)
+        values += ends
+    return " OR ".join(tests), values
+
+
+def _find(db: sqlite3.Connection, device: str) -> list[tuple[Record, int, str, int]]:
+    """One device's record on each network, with the network's key and name and the record's day."""
+
+    def select(where: str, *values: object) -> list[tuple[Record, int, str, int]]:
+        found = db.execute(
+            f"SELECT mine.record, network, name, day FROM (SELECT * FROM devices WHERE {where}) "
+            "AS mine JOIN networks ON networks.id = network ORDER BY scan DESC",
+            values,
+        )
+        return [(rows.decode_record(text), key, name, day) for text, key, name, day in found]
+
+    text = _storable(device).strip()
+    if (digits := _mac_digits(text)) and len(digits) == 12:
+        found = select("mac = ?", bytes.fromhex(digits).hex(":").upper())
+    elif (ends := _range(text)) and ends[0] == ends[1]:
+        found = select(rows.WITH_ADDRESS_BETWEEN, *ends)
+        found = [each for each in found if not each[0].gone] or found
+        if len({each[0].mac for each in found}) > 1:
+            choices = [f"{each.mac or 'one with no MAC'} on {name}" for each, _, name, _ in found]
+            raise InvalidInput(
+                f"{text} is the address of several devices: {some_of(choices, 10)}. Give the MAC."
+            )
+        # Devices with no MAC can be told apart only by the network that was scanned last.
+        found = select("mac = ?", found[0][0].mac) if found and found[0][0].mac else found[:1]
+    else:
+        raise InvalidInput(f"{quoted(device)} is not an IP address or a MAC. Give one of those.")
+    if not found:
+        raise InvalidInput(f"No recorded device has the address {text}. Discover or scan it first.")
+    return found

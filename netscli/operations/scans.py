@@ -1,0 +1,123 @@
+"""Scans that are remembered: each one runs, and is then recorded."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar
+
+from netscli.core.errors import user_message
+from netscli.core.models import Host, Inspection, Outcome, Port, SweptHost
+from netscli.core.policy import Target
+from netscli.core.ports import PortList
+from netscli.core.run import Run
+from netscli.core.trail import Trail
+from netscli.operations.runtime import Runtime
+
+if TYPE_CHECKING:
+    from netscli.inventory.models import Change
+
+T = TypeVar("T")
+ChangeListener = Callable[[list["Change"]], None]
+
+
+def discover(
+    runtime: Runtime,
+    targets: Sequence[str],
+    run: Run,
+    *,
+    wait_for_names: bool = False,
+    on_changes: ChangeListener | None = None,
+) -> Outcome[list[Host]]:
+    from netscli.core.discover import discover
+
+    work = partial(discover, targets, run, wait_for_names=wait_for_names)
+    return _recorded(work, runtime, run, on_changes)
+
+
+def sweep(
+    runtime: Runtime,
+    targets: Sequence[str],
+    run: Run,
+    *,
+    ports: PortList | None = None,
+    wait_for_names: bool = False,
+    identify: bool = True,
+    on_changes: ChangeListener | None = None,
+) -> Outcome[list[SweptHost]]:
+    from netscli.core.sweep import sweep
+
+    work = partial(
+        sweep, targets, run, ports=ports, wait_for_names=wait_for_names, identify=identify
+    )
+    return _recorded(work, runtime, run, on_changes)
+
+
+def scan(
+    runtime: Runtime,
+    targets: Sequence[Target],
+    run: Run,
+    *,
+    ports: PortList | None = None,
+    udp: bool = False,
+    include_closed: bool | None = None,
+    identify: bool = True,
+) -> Outcome[list[Port]]:
+    from netscli.core.scan import scan
+
+    work = partial(
+        scan, targets, run, ports=ports, udp=udp, include_closed=include_closed, identify=identify
+    )
+    return _recorded(work, runtime, run)
+
+
+def inspect(
+    runtime: Runtime,
+    host: str,
+    run: Run,
+    *,
+    ports: PortList | None = None,
+    include_closed: bool | None = None,
+    identify: bool = True,
+) -> Outcome[Inspection]:
+    from netscli.core.inspect import inspect
+
+    work = partial(
+        inspect, host, run, ports=ports, include_closed=include_closed, identify=identify
+    )
+    return _recorded(work, runtime, run)
+
+
+def _recorded(
+    work: Callable[..., Outcome[T]],
+    runtime: Runtime,
+    run: Run,
+    on_changes: ChangeListener | None = None,
+) -> Outcome[T]:
+    if not runtime.settings.history:
+        return work()
+    started_at = time.monotonic()
+    trail = Trail(on_idle=_load_recorder)
+    outcome = work(trail=trail)
+    try:
+        from netscli.inventory.recorder import record
+        from netscli.inventory.visits import visits_of
+
+        complete = not outcome.partial and not run.cancelled
+        visits = visits_of(trail, run.policy.interface, complete=complete)
+        changes = record(
+            runtime.settings.history_file, visits, lambda: time.monotonic() - started_at
+        )
+    except Exception as error:  # Whatever went wrong, the scan's own result still stands.
+        outcome.warnings.append(f"This scan was not recorded. {user_message(error)}")
+    else:
+        if on_changes:
+            on_changes(changes)
+    return outcome
+
+
+def _load_recorder() -> None:
+    with suppress(ImportError):  # A Python without SQLite is reported when it comes to recording.
+        import_module("netscli.inventory.recorder")
+        import_module("netscli.inventory.visits")
