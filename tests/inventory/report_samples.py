@@ -38,8 +38,8 @@ def https(days_left, name="web.test"):
     return Service(port=443, protocol="tcp", service="https", product="nginx", **expiry)
 
 
-def page_of(devices, changes=()):
-    return render(devices, changes, since=NOW - timedelta(days=7), last_scan=days(0), now=NOW)
+def page_of(devices, changes=(), scanned=0):
+    return render(devices, changes, since=NOW - timedelta(days=7), last_scan=days(scanned), now=NOW)
 
 
 def hostile_page():

@@ -46,6 +46,19 @@ def test_a_certificate_needs_attention_from_thirty_days_before_it_expires(days_l
     assert words in attention(page_of([device("10.0.0.1", services=[https(days_left)])]))
 
 
+def test_what_came_and_went_is_counted_once_and_said_to_be_over():
+    laptop = device("10.0.0.5")
+    changes = [change("gone", laptop), change("port_opened", laptop, port=22, protocol="tcp")]
+    said = attention(page_of([laptop], changes * 3))
+    for words in ("1 device went away", "now back", "1 port opened", "now closed"):
+        assert words in said
+
+
+def test_a_period_without_a_scan_is_not_called_quiet():
+    said = attention(page_of([device("10.0.0.1")], scanned=-8))
+    assert "No scan in this period" in said and "Nothing" not in said
+
+
 def test_a_device_that_is_gone_offers_no_service_or_certificate():
     content = arrange([device("10.0.0.1", gone=True, services=[https(-1)])], [], NOW)
     assert (content.offers, content.certificates) == ([], [])

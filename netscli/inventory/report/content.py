@@ -119,6 +119,22 @@ class Event(Struct):
     change: Change
     entry: Entry | None  # None if the device cannot be told for certain.
 
+    @property
+    def topic(self) -> tuple[object, ...]:
+        """The same for each time that one device or port came and went."""
+        change = self.change
+        return change.network, change.ip, change.mac, change.port, change.protocol
+
+    @property
+    def undone(self) -> bool:
+        if not self.entry:
+            return False
+        change, device = self.change, self.entry.device
+        if change.kind == "port_opened":
+            still_open = {(each.port, each.protocol) for each in device.services}
+            return (change.port, change.protocol) not in still_open
+        return change.kind == "gone" and not device.gone
+
 
 class Content(Struct):
     entries: list[Entry]

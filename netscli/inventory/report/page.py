@@ -36,6 +36,7 @@ def render(
         content=arrange(devices, changes, now),
         since=since.isoformat(),
         last_scan=last_scan,
+        unwatched=not last_scan or datetime.fromisoformat(last_scan) < since,
         now=now.isoformat(),
         warning_days=EXPIRY_WARNING_DAYS,
         version=__version__,
