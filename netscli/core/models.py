@@ -18,6 +18,7 @@ Kind = Literal[
     "phone", "tablet", "computer", "voip", "iot", "vm", "container",
 ]  # fmt: skip
 RECORD_TYPES = ("A", "AAAA", "CNAME", "MX", "NS", "TXT", "SRV", "PTR", "SOA", "CAA")
+EXPIRY_WARNING_DAYS = 30  # Of a certificate.
 JobStatus = Literal["running", "completed", "failed"]
 
 

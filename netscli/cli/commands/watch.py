@@ -47,7 +47,7 @@ def _interval(text: str) -> float:
 def watch(call: Invocation) -> int:
     """Scan again and again, and print each change.
     With no target, it watches this machine's own subnet. Ctrl-C ends it."""
-    from netscli.operations import scans
+    from netscli.operations.scans import discover, sweep
 
     args, run, colour = call.args, call.run, call.runtime.settings.colour
     aside = Screen(sys.stderr, colour)
@@ -56,7 +56,7 @@ def watch(call: Invocation) -> int:
     warned: list[str] = []
     with _remembering(call.runtime) as runtime:
         scan: Callable[..., Outcome[Any]] = (
-            partial(scans.sweep, ports=args.ports) if args.ports else scans.discover
+            partial(sweep, ports=args.ports) if args.ports else discover
         )
         for number in count(1):
             started_at = time.monotonic()

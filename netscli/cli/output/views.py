@@ -5,11 +5,19 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from netscli.cli.output.screen import Cell, Column, Screen
-from netscli.core.models import Host, Inspection, Ping, PingSummary, Port, SweptHost, Tls
+from netscli.core.models import (
+    EXPIRY_WARNING_DAYS,
+    Host,
+    Inspection,
+    Ping,
+    PingSummary,
+    Port,
+    SweptHost,
+    Tls,
+)
 from netscli.core.text import counted
 
 STATUS_STYLES = {"open": "green", "closed": "dim", "error": "red"}
-EXPIRY_WARNING_DAYS = 30
 CUT_WIDTH, WRAPPED_WIDTH = 13, 18  # The least that a vendor and a name are squeezed into.
 _COMPANY_SUFFIX = re.compile(
     r"(?:[ ,]+(?:inc|incorporated|corp|corporation|co|ltd|limited|llc|gmbh|ag|b\.?v|s\.?a)\.?)+$",

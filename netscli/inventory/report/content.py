@@ -9,12 +9,12 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from netscli.core.models import EXPIRY_WARNING_DAYS
 from netscli.inventory.models import Change, Device, Service
 
 T = TypeVar("T")
 K = TypeVar("K")
 
-EXPIRY_WARNING_DAYS = 30
 UNIDENTIFIED = "Unidentified"
 # In the order of the map: what others depend on comes first.
 KINDS = {

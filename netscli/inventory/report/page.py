@@ -10,9 +10,10 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from netscli import __version__
+from netscli.core.models import EXPIRY_WARNING_DAYS
 from netscli.core.text import counted, printable
 from netscli.inventory.models import Change, Device
-from netscli.inventory.report.content import EXPIRY_WARNING_DAYS, arrange, software
+from netscli.inventory.report.content import arrange, software
 
 
 def render(
