@@ -99,8 +99,8 @@ def proxy_macs(visit: Visit, gateway_mac: str | None) -> set[str]:
     present = Counter(each.mac for each in visit.seen if ":" not in each.ip and not each.is_self)
     phantoms = Counter(each.mac for each in visit.unconfirmed if ":" not in each.ip)
     ipv6 = Counter(each.mac for each in visit.seen if ":" in each.ip and not each.is_self)
-    # One phantom proves nothing: a device that moves leaves an old neighbour entry behind.
-    found = {mac for mac in present if phantoms[mac] > 1}
+    # A phantom or two prove nothing: a device that moves leaves old neighbour entries behind.
+    found = {mac for mac in present if phantoms[mac] > 2}
     found |= {mac for mac, count in (present + phantoms).items() if count > MOST_IPV4_ADDRESSES}
     found |= {mac for mac, count in ipv6.items() if count > MOST_IPV6_ADDRESSES}
     if visit.gateway and ":" not in visit.gateway:

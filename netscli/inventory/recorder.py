@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from netscli.core.identify import vendors
 from netscli.inventory import database, networks, rows, spans
 from netscli.inventory.models import Change
 from netscli.inventory.records import Network, Period, Record, Visit
@@ -66,6 +67,8 @@ def _write_visit(db: sqlite3.Connection, visit: Visit, period: Period, scan: int
         (key, network.name, scan, rows.as_json(network)),
     )
     for device in comparison.touched.values():
+        if device.mac and not device.id:  # A port scan does not look the maker up.
+            device.vendor = device.vendor or vendors.vendor_of(device.mac)
         rows.save(db, key, day, device)
     for nameless, device in comparison.absorbed:
         db.execute("UPDATE changes SET device = ? WHERE device = ?", (device.id, nameless.id))
@@ -85,13 +88,9 @@ def _concerned(db: sqlite3.Connection, network: int, visit: Visit) -> list[Recor
     """The devices that this visit could have seen or missed."""
     answered = spans.of({spans.number_of(each.ip) for each in visit.seen})
     found: dict[int, str] = {}
+    by_ip = f"SELECT id, record FROM devices WHERE +network = ? AND {rows.WITH_ADDRESS_BETWEEN}"
     for span in spans.merged([*visit.searched, *answered]):
-        found.update(
-            db.execute(
-                f"SELECT id, record FROM devices WHERE +network = ? AND {rows.WITH_ADDRESS_BETWEEN}",
-                (network, *map(spans.sort_key, span)),
-            )
-        )
+        found.update(db.execute(by_ip, (network, *map(spans.sort_key, span))))
     by_mac = "SELECT id, record FROM devices WHERE mac = ? AND network = ?"
     for mac in {each.mac for each in visit.seen if each.mac}:
         found.update(db.execute(by_mac, (mac, network)))

@@ -199,7 +199,8 @@ def _describe(device: Record, seen: Seen) -> None:
     device.hostname = seen.hostname or device.hostname
     device.names = list(dict.fromkeys([*seen.names, *device.names]))[:MOST_NAMES]
     device.vendor = seen.vendor or device.vendor
-    device.kind = seen.kind or device.kind
+    if seen.ports or not device.kind:  # A guess made without its ports is the weaker one.
+        device.kind = seen.kind or device.kind
     device.random_mac |= seen.random_mac
     device.is_self = seen.is_self
 

@@ -96,7 +96,8 @@ class _Surroundings:
         for route in self._defaults:
             if route.interface == adapter.name and route.gateway:
                 router = self._neighbours.get((adapter.name, route.gateway))
-                visit.gateway, visit.gateway_mac = route.gateway_label, router and router.mac
+                visit.gateway = route.gateway_label
+                visit.gateway_mac = router.mac if router else None
                 break
         return visit
 
