@@ -1,10 +1,11 @@
 """Everything about one host: ping, ports, names, MAC, kind and a hint at its OS."""
 
-from netscli.core.describe import describe, known_gateways
+from netscli.core.discovery.describe import describe, known_gateways
+from netscli.core.discovery.names import NameFinder
+from netscli.core.discovery.search import partition
 from netscli.core.errors import CouldNotTest
 from netscli.core.identify import os_hint, vendors
 from netscli.core.models import Inspection, Outcome, Ping
-from netscli.core.names import NameFinder
 from netscli.core.ping import ping_series
 from netscli.core.policy import Target
 from netscli.core.ports import PortList
@@ -15,7 +16,6 @@ from netscli.core.scan import (
     require_something_tested,
     survey_ports,
 )
-from netscli.core.search import partition
 from netscli.core.system import backend, interfaces
 from netscli.core.threads import Task
 from netscli.core.trail import Trail

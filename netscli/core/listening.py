@@ -10,7 +10,7 @@ from typing import Any
 import psutil
 
 from netscli.core.models import Outcome
-from netscli.core.path_models import ListeningPort
+from netscli.core.paths.models import ListeningPort
 from netscli.core.run import Run
 from netscli.core.system import privileges
 from netscli.core.text import capped, counted

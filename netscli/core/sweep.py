@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from netscli.core.discover import find_hosts
+from netscli.core.discovery.discover import find_hosts
 from netscli.core.errors import Refused
 from netscli.core.models import Outcome, SweptHost
 from netscli.core.policy import MAX_HOSTS_TIMES_PORTS

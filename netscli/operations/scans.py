@@ -30,7 +30,7 @@ def discover(
     wait_for_names: bool = False,
     on_changes: ChangeListener | None = None,
 ) -> Outcome[list[Host]]:
-    from netscli.core.discover import discover
+    from netscli.core.discovery.discover import discover
 
     work = partial(discover, targets, run, wait_for_names=wait_for_names)
     return _recorded(work, runtime, run, on_changes)

@@ -7,7 +7,7 @@ from msgspec import Meta, field
 from netscli.core.diagnose.connection.models import Diagnosis
 from netscli.core.diagnose.network.results import NetworkHealth
 from netscli.core.models import Outcome
-from netscli.core.path_models import ListeningPort, RouteTable, Trace, TraceProtocol
+from netscli.core.paths.models import ListeningPort, RouteTable, Trace, TraceProtocol
 from netscli.tools.declare import Args, Call, Effects, Toolset
 from netscli.tools.network import Count, OneHost
 
@@ -58,7 +58,7 @@ class TraceArgs(Args):
 def trace_route(args: TraceArgs, call: Call) -> Outcome[Trace]:
     """List the routers on the way to a host, with loss and times, and the path MTU. Finds loops
     and MTU black holes. Loss at a silent or rate_limited hop is not loss of traffic."""
-    from netscli.core.trace_report import trace
+    from netscli.core.paths.report import trace
 
     return trace(
         args.host,
@@ -74,7 +74,7 @@ def trace_route(args: TraceArgs, call: Call) -> Outcome[Trace]:
 @diagnostics.tool("List routes", Effects.READS_THIS_MACHINE)
 def list_routes(args: Args, call: Call) -> Outcome[RouteTable]:
     """List this machine's IPv4 and IPv6 routes, DNS resolvers and search domains."""
-    from netscli.core.route_table import route_table
+    from netscli.core.paths.route_table import route_table
 
     return route_table(call.run)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from netscli.core import names
+from netscli.core.discovery import names
 from netscli.core.identify.os_hint import hint
 from netscli.core.identify.vendors import vendor_of
 from netscli.core.models import Port

@@ -154,7 +154,7 @@ def test_a_small_range_is_asked_address_by_address(lab, tools, level):
     ("web", "router"), [("fd50::10", "fd50::1"), (WEB_LINK_LOCAL, ROUTER_LINK_LOCAL)]
 )
 def test_each_tool_works_over_ipv6(lab, tools, web, router, level, monkeypatch):
-    monkeypatch.setattr("netscli.core.names.PATIENT_MDNS_WAIT_S", 0.05)
+    monkeypatch.setattr("netscli.core.discovery.names.PATIENT_MDNS_WAIT_S", 0.05)
     with access(lab, level):
         assert tools.call("ping_host", host=web)["received"] == 1
         many = tools.call("scan_ports", host=web, ports="1-500")["results"]

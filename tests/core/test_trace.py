@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from netscli.core.budget import Budget
 from netscli.core.errors import CouldNotTest
-from netscli.core.path_mtu import measure_path_mtu
+from netscli.core.paths.mtu import measure_path_mtu
+from netscli.core.paths.trace import trace_path
 from netscli.core.policy import Policy, Target
 from netscli.core.probes import icmp, unreachable
 from netscli.core.run import Run
-from netscli.core.trace import trace_path
 from tests.core.access import EVERY_ACCESS, NOTHING, ROOT, access
 from tests.network.paths import Chain
 

@@ -93,3 +93,11 @@ def test_watch_follows_ports_in_plain_lines(device):
     watcher.terminate()
     terminal.finish(watcher)
     assert line.split()[2:5] == ["port_opened", device.ip, "2200/tcp"]
+
+
+def test_a_host_behind_a_refusing_router_is_not_gone(lab, tools):
+    tools.call("discover_network", subnet=lab.far.ip)
+    with lab.router.filter("reject with icmpx admin-prohibited", hook="forward"):
+        for _ in range(2):
+            assert tools.call("discover_network", subnet=lab.far.ip, timeout=100)["results"] == []
+    assert tools.call("network_changes")["changes"] == []

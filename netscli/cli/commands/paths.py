@@ -24,10 +24,10 @@ from netscli.cli.options import HOST, INTERFACE, RESOLVE, TIMEOUT
 def trace(call: Invocation) -> Report:
     """Show the routers on the way to a host, and the path MTU."""
     from netscli.cli.output import path_view
-    from netscli.core import trace_report
+    from netscli.core.paths import report
 
     args = call.args
-    found = trace_report.trace(
+    found = report.trace(
         args.host,
         call.run,
         protocol=args.protocol,
@@ -45,7 +45,7 @@ def trace(call: Invocation) -> Report:
 def routes(call: Invocation) -> Report:
     """List this machine's routes and DNS resolvers."""
     from netscli.cli.output import path_view
-    from netscli.core.route_table import route_table
+    from netscli.core.paths.route_table import route_table
 
     found = route_table(call.run)
     return Report(found, lambda screen: path_view.routes(screen, found.value), found.value.routes)

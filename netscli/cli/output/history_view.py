@@ -78,4 +78,6 @@ def _what(change: Change) -> str:
     who = change.label or change.hostname or brand(change.vendor)
     port = f"{change.port}/{change.protocol}" if change.port else None
     values = " -> ".join(filter(None, (change.before, change.after)))
+    if change.kind == "new" and change.before:
+        values = "back again"
     return ": ".join(filter(None, (who, " ".join(filter(None, (port, values))) or change.mac)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from netscli.cli.output.screen import Cell, Column, Screen
-from netscli.core.path_models import Hop, ListeningPort, RouteTable, Trace
+from netscli.core.paths.models import Hop, ListeningPort, RouteTable, Trace
 from netscli.core.text import counted
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 from time import monotonic
 
-from netscli.core.path_models import TraceProtocol
+from netscli.core.paths.models import TraceProtocol
 from netscli.core.policy import Target
 from netscli.core.probes import icmp, unreachable
 from netscli.core.probes.arrival import Arrival

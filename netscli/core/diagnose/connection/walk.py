@@ -16,7 +16,8 @@ from netscli.core.diagnose.connection.rules import local, path
 from netscli.core.diagnose.connection.verdict import judge
 from netscli.core.errors import CouldNotTest, Refused
 from netscli.core.models import Outcome
-from netscli.core.path_mtu import measure_path_mtu
+from netscli.core.paths.mtu import measure_path_mtu
+from netscli.core.paths.trace import trace_path
 from netscli.core.policy import Target
 from netscli.core.probes.tcp import LIVENESS_PORTS
 from netscli.core.probes.unreachable import HOST_UNREACHABLE, TIME_EXCEEDED
@@ -24,7 +25,6 @@ from netscli.core.run import Run
 from netscli.core.system import interfaces, routes
 from netscli.core.text import counted
 from netscli.core.threads import Task
-from netscli.core.trace import trace_path
 
 MOST_OF_A_FAMILY = 3
 SERVICE_HEAD_START_S = 0.2  # So that a limit on connections does not count ours against it.

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from netscli.core.diagnose import conflicts
 from netscli.core.diagnose.network.evidence import Claims, Gateway
+from netscli.core.discovery.prefixes import candidates
 from netscli.core.errors import CouldNotTest, NetscliError
 from netscli.core.ping import ping_series
 from netscli.core.policy import MAX_ADDRESSES, Link, Target
-from netscli.core.prefixes import candidates
 from netscli.core.probes import nudge, rollcall, rounds
 from netscli.core.run import Run
 from netscli.core.system import backend

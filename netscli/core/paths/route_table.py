@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from netscli.core.models import Outcome
-from netscli.core.path_models import RouteTable
+from netscli.core.paths.models import RouteTable
 from netscli.core.probes.dns import system_configuration
 from netscli.core.run import Run
 from netscli.core.system.routes import routes

@@ -7,8 +7,9 @@ from msgspec.structs import asdict
 
 from netscli.core.errors import CouldNotTest
 from netscli.core.models import Outcome
-from netscli.core.path_models import Hop, Path, PathMtu, Trace, TraceProtocol
-from netscli.core.path_mtu import measure_path_mtu
+from netscli.core.paths.models import Hop, Path, PathMtu, Trace, TraceProtocol
+from netscli.core.paths.mtu import measure_path_mtu
+from netscli.core.paths.trace import MAX_COUNT, MAX_HOPS, trace_path
 from netscli.core.policy import Target
 from netscli.core.probes.unreachable import HOST_UNREACHABLE
 from netscli.core.run import TICK_S, Run
@@ -16,7 +17,6 @@ from netscli.core.system import resolver
 from netscli.core.system.routes import route_to
 from netscli.core.text import counted, some_of
 from netscli.core.threads import Task
-from netscli.core.trace import MAX_COUNT, MAX_HOPS, trace_path
 
 QUICK_NAMES_S, PATIENT_NAMES_S = 0.1, 3.0
 

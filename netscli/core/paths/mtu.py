@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from time import monotonic
 
-from netscli.core.path_models import PathMtu, TraceProtocol
+from netscli.core.paths.models import PathMtu, TraceProtocol
 from netscli.core.policy import Target
 from netscli.core.probes.hop_wires import open_wire
 from netscli.core.probes.hops import SMALL_BYTES, HopWire

@@ -135,6 +135,15 @@ class Search:
         )
         return {mac for (mac, usual), count in holders.items() if count > usual}
 
+    def obstacles(self) -> dict[str, str]:
+        """Silent addresses that the network kept us from, each with what it said."""
+        # "Host unreachable" is a router's ordinary word for an unused address.
+        return {
+            label: error
+            for label, error in self._errors.items()
+            if label not in self.sightings and not error.startswith(unreachable.HOST_UNREACHABLE)
+        }
+
     def report(self, asked: str, addresses: int) -> None:
         run = self._run
         failures = [
@@ -148,13 +157,7 @@ class Search:
             raise CouldNotTest(f"Could not test {asked}: {cause}.")
         for cause, count in Counter(failures).items():
             run.left_out(f"{counted(count, 'address')} not probed: {cause}.")
-        # "Host unreachable" is a router's ordinary word for an unused address.
-        obstacles = {
-            error
-            for label, error in self._errors.items()
-            if label not in self.sightings and not error.startswith(unreachable.HOST_UNREACHABLE)
-        }
-        if obstacles:
+        if obstacles := set(self.obstacles().values()):
             run.warn(f"Hosts may be hidden: the network reported {some_of(sorted(obstacles))}.")
         if not self._complete:
             run.cut_short("hosts may be missing. Try a smaller range.")

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import TypedDict
 
+from netscli.core.discovery.names import NameFinder
 from netscli.core.identify import kinds, vendors
 from netscli.core.models import Kind, NameSource, Port
-from netscli.core.names import NameFinder
 from netscli.core.policy import Target
 from netscli.core.system import backend
 from netscli.core.system.routes import default_gateways

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from netscli.core.models import milliseconds
-from netscli.core.path_models import Hop
+from netscli.core.paths.models import Hop
 from netscli.core.probes.hops import Response
 from netscli.core.probes.unreachable import PORT_UNREACHABLE, TIME_EXCEEDED
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from netscli.core.describe import describe, known_gateways
+from netscli.core.discovery.describe import describe, known_gateways
+from netscli.core.discovery.names import NameFinder
+from netscli.core.discovery.search import Search, Sighting, partition
 from netscli.core.identify import vendors
 from netscli.core.models import Host, Outcome, Port, milliseconds
-from netscli.core.names import NameFinder
 from netscli.core.policy import TargetSet
 from netscli.core.probes.rounds import Census
 from netscli.core.run import Run
-from netscli.core.search import Search, Sighting, partition
 from netscli.core.system import interfaces
 from netscli.core.targets import address_order
 from netscli.core.trail import Trail
@@ -72,7 +72,7 @@ def find_hosts(approved: TargetSet, run: Run, trail: Trail, *, wait_for_names: b
         roll_call_share = 0.4 if approved.prefixes else 0
         with run.phase(0, roll_call_share):
             for prefix in approved.prefixes:
-                from netscli.core.prefixes import gather_leads
+                from netscli.core.discovery.prefixes import gather_leads
 
                 names.browse()
                 leads = gather_leads(prefix, names, run)
@@ -85,6 +85,9 @@ def find_hosts(approved: TargetSet, run: Run, trail: Trail, *, wait_for_names: b
         names.ask(each.target for each in search.sightings.values())
         gateways = known_gateways(ipv6=ipv6)
         names.wait(patient=wait_for_names)
+    if search.obstacles():  # Routers ration their errors, so any routed address may be affected.
+        doubtful = {target.label for target in routed} - search.sightings.keys()
+        trail.searched = [target for target in approved.hosts if target.label not in doubtful]
     for warning in interfaces.down_links(target.ip for target in routed):
         run.left_out(warning)
     found = sorted(search.sightings.values(), key=lambda each: address_order(each.target.ip))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv6Address
 
-from netscli.core.names import NameFinder
+from netscli.core.discovery.names import NameFinder
 from netscli.core.policy import Prefix, Target
 from netscli.core.probes import rollcall
 from netscli.core.probes.rollcall import Roll

@@ -7,7 +7,7 @@ from functools import partial
 from ipaddress import ip_address
 from typing import Self
 
-from netscli.core.canvass import Canvass
+from netscli.core.discovery.canvass import Canvass
 from netscli.core.errors import CouldNotTest
 from netscli.core.identify.ssdp import Upnp
 from netscli.core.models import MdnsService, NameSource

@@ -10,8 +10,8 @@ from contextlib import closing
 from time import monotonic
 
 from netscli.core.errors import CouldNotTest
-from netscli.core.hop_log import HopLog, Probe
-from netscli.core.path_models import Path, TraceProtocol
+from netscli.core.paths.hop_log import HopLog, Probe
+from netscli.core.paths.models import Path, TraceProtocol
 from netscli.core.policy import Target
 from netscli.core.probes.hop_wires import UDP_PORT, open_wire
 from netscli.core.probes.hops import HopWire

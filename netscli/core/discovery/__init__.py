@@ -1,0 +1,1 @@
+"""Finding hosts, and learning their names and kinds."""
