@@ -18,8 +18,9 @@ def test_the_tool_reference_is_current():
 
 
 def test_every_setting_is_documented():
-    settings = set(re.findall(r'"(NETSCLI_\w+)"', text_of(ROOT / "netscli" / "settings.py")))
-    assert settings == set(re.findall(r"\| `(NETSCLI_\w+)`", text_of(ROOT / "docs/settings.md")))
+    source = "".join(map(text_of, ROOT.glob("netscli/settings/*.py")))
+    settings = set(re.findall(r'"([A-Z]+(?:_[A-Z]+)+)"', source)) - {"NO_COLOR", "CLICOLOR_FORCE"}
+    assert settings == set(re.findall(r"(?m)^\| `([A-Z_]+)`", text_of(ROOT / "docs/settings.md")))
 
 
 def test_every_link_between_pages_leads_somewhere():

@@ -9,6 +9,7 @@ from msgspec import Struct
 from netscli.core.models import Outcome
 from netscli.core.run import Run
 from netscli.operations.runtime import Runtime
+from netscli.settings.values import Values
 
 if TYPE_CHECKING:
     from netscli.cli.output.screen import Screen
@@ -28,6 +29,7 @@ class Invocation(Struct):
     args: Namespace  # `args.format` is None for text.
     runtime: Runtime
     run: Run
+    values: Values  # For settings that only one command reads.
 
 
 class Report(Struct):

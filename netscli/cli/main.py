@@ -28,6 +28,7 @@ from netscli.core.system.privileges import raise_descriptor_limit
 from netscli.core.targets import each_target
 from netscli.core.text import printable
 from netscli.operations.runtime import Runtime
+from netscli.settings.values import Values
 
 
 def main() -> NoReturn:
@@ -52,9 +53,12 @@ def main() -> NoReturn:
 
 
 def _execute(command: Command, args: Namespace) -> int:
-    flags = {"NETSCLI_MAX_PORTS": str(getattr(args, "max_ports", None) or "")}
+    # A flag that stands for a setting is stored under that setting's name.
+    given = vars(args).items()
+    flags = {name: str(value) for name, value in given if name.isupper() and value is not None}
     raise_descriptor_limit()
-    runtime = Runtime.for_person(settings.load(flags, args.env_file))
+    values = Values(flags, args.env_file)
+    runtime = Runtime.for_person(settings.read(values))
     colour = runtime.settings.colour
     with ProgressBar(colour, wanted=command.shows_progress) as bar:
         run = runtime.new_run(on_progress=bar.report)
@@ -64,7 +68,7 @@ def _execute(command: Command, args: Namespace) -> int:
             interface=getattr(args, "interface", None),
         )
         _stop_on_interrupt(run)
-        report = command.handler(Invocation(args, runtime, run))
+        report = command.handler(Invocation(args, runtime, run, values))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if isinstance(report, int):
         return report

@@ -24,7 +24,13 @@ TARGETS = (
 )
 PORTS = (
     option("-p", "--ports", action="append", help="such as 22,80-90 (default: 22,80,443)"),
-    option("--max-ports", type=whole_number(1), metavar="N", help="raise the limit of 4096 ports"),
+    option(
+        "--max-ports",
+        dest="NETSCLI_MAX_PORTS",
+        type=whole_number(1),
+        metavar="N",
+        help="raise the limit of 4096 ports",
+    ),
     switch("--open", help="list only what is open"),
     switch("--no-identify", help="states only: send open ports no bytes"),
 )

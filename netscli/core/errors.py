@@ -25,6 +25,13 @@ class CouldNotTest(NetscliError):
     """This machine could not do the work, so nothing is known about the target."""
 
 
+def missing_extra(what: str, extra: str) -> InvalidInput:
+    return InvalidInput(
+        f"{what} needs the '{extra}' extra, which this installation lacks. Install netscli with "
+        f'it: pip install ".[{extra}]" in its checkout, or [{extra}] after its wheel or git URL.'
+    )
+
+
 def user_message(error: Exception) -> str:
     """What to tell the caller. The text of an unexpected error might hold anything, so not that."""
     if isinstance(error, NetscliError):

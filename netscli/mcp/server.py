@@ -2,15 +2,16 @@
 
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from netscli import __version__
-from netscli.core.errors import user_message
+from netscli.core.errors import Refused, user_message
 from netscli.core.run import Run
 from netscli.core.threads import Workers
-from netscli.mcp import revisions
+from netscli.mcp import call_log, revisions
 from netscli.mcp.jsonrpc import Json
 from netscli.operations.runtime import Runtime
 from netscli.tools.arguments import read_arguments
@@ -20,7 +21,8 @@ from netscli.tools.paging import Envelope, Pages
 from netscli.tools.prompts import select_prompts
 from netscli.tools.schema import input_schema, output_schema
 
-MAX_RUNNING, MAX_WAITING = 16, 16
+MAX_RUNNING = 16
+MAX_CALLS_A_CLIENT, MAX_CALLS = 32, 128  # Running or waiting.
 SERVER_INFO = {"name": "netscli", "version": __version__}
 CAPABILITIES: Json = {"tools": {}, "prompts": {}}
 INSTRUCTIONS = (
@@ -35,12 +37,13 @@ INSTRUCTIONS = (
 
 
 class Server:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, log: Callable[[str], None] = lambda line: None) -> None:
         self.runtime = runtime
+        self._log = log
         self.tools = {tool.name: tool for tool in select_tools(runtime.settings.toolsets)}
         self.prompts = select_prompts(self.tools)
         self.workers = Workers(MAX_RUNNING)
-        self.places = threading.Semaphore(MAX_RUNNING + MAX_WAITING)
+        self.places = threading.Semaphore(MAX_CALLS)
         self._pages = Pages()
         self._input_schemas = {name: input_schema(tool) for name, tool in self.tools.items()}
         self._listings: dict[str, list[Json]] = {}
@@ -52,12 +55,29 @@ class Server:
 
     def call(self, tool: Tool, arguments: Json, run: Run, revision: str) -> Json:
         """Never raises: a failure is a result that the model can read."""
+        started_at = time.monotonic()
         try:
             args = read_arguments(tool, self._input_schemas[tool.name], arguments)
             outcome = tool.handler(args, Call(run, self.runtime, self._pages))
-            return _tool_result(*self._pages.first_page(outcome), revision)
+            result = _tool_result(*self._pages.first_page(outcome), revision)
+            ending = "partial" if outcome.partial else "ok"
         except Exception as error:
-            return tool_error(user_message(error))
+            result = tool_error(user_message(error))
+            ending = "refused" if isinstance(error, Refused) else "error"
+        seconds = time.monotonic() - started_at
+        self._log(call_log.line(tool, arguments, "cancelled" if run.cancelled else ending, seconds))
+        return result
+
+    def turn_away(self, tool: Tool, arguments: Json) -> Json:
+        self._log(call_log.line(tool, arguments, "busy", 0))
+        return tool_error(
+            f"The server is busy: it takes {MAX_CALLS_A_CLIENT} calls from a client and "
+            f"{MAX_CALLS} in all. Nothing was sent. Try again when some have finished."
+        )
+
+    def drop(self, tool: Tool, arguments: Json) -> None:
+        """For a call that was cancelled while it waited."""
+        self._log(call_log.line(tool, arguments, "cancelled", 0))
 
     def shut_down(self, timeout_s: float) -> None:
         """Stop the jobs, and give them and any cancelled calls time to close their files."""

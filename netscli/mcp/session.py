@@ -6,6 +6,7 @@ once, unless it is cancelled; a notification never is.
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from netscli.core.errors import user_message
@@ -25,15 +26,14 @@ from netscli.mcp.progress import Progress
 from netscli.mcp.server import (
     CAPABILITIES,
     INSTRUCTIONS,
-    MAX_RUNNING,
-    MAX_WAITING,
+    MAX_CALLS_A_CLIENT,
     SERVER_INFO,
     Server,
-    tool_error,
 )
 
 Send = Callable[[Json | list[Json]], None]
 Finish = Callable[[Json | None], None]  # Takes a message's reply, or None if it gets none.
+FinishAll = Callable[[Json | list[Json] | None], None]
 
 MAX_BATCH = 100
 CACHEABLE = {"ttlMs": 3_600_000, "cacheScope": "private"}
@@ -45,50 +45,72 @@ EMPTY_LISTS = {
 
 
 class Session:
-    def __init__(self, server: Server, send: Send) -> None:
+    def __init__(self, server: Server) -> None:
         self._server = server
-        self._send = send
         self._legacy_revision: str | None = None
         self._cancellers: dict[RequestId, Callable[[], None]] = {}
+        self._calls_started = 0
 
-    def receive(self, line: bytes) -> None:
+    @property
+    def is_initialized(self) -> bool:
+        return self._legacy_revision is not None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._cancellers)
+
+    def receive(self, line: bytes, send: Send) -> None:
         try:
-            message = jsonrpc.decode(line)
-            if isinstance(message, list):
-                self._receive_batch(message)
-            else:
-                self._handle(message, lambda reply: self._send(reply) if reply else None)
+            self.exchange(jsonrpc.decode(line), send)
         except RpcError as error:
-            self._send(jsonrpc.failure(jsonrpc.id_of_refused(line), error))
+            send(jsonrpc.failure(jsonrpc.id_of_refused(line), error))
+
+    def exchange(self, message: Any, send: Send, finish: FinishAll | None = None) -> bool:
+        """Whether a tool was started. If not, the message has been finished already.
+
+        Progress goes to `send`. So does the reply, unless `finish` is there to take it.
+        """
+        finish = finish or (lambda reply: send(reply) if reply else None)
+        before = self._calls_started
+        if not isinstance(message, list):
+            self._handle(message, send, finish)
+        elif refusal := self._why_not_a_batch(message):
+            finish(jsonrpc.failure(None, RpcError(INVALID_REQUEST, refusal)))
+        else:
+            self._handle_batch(message, send, finish)
+        return self._calls_started > before
 
     def cancel_all(self) -> None:
         for cancel in self._cancellers.copy().values():
             cancel()
 
-    def _receive_batch(self, messages: list[Any]) -> None:
+    def _why_not_a_batch(self, messages: list[Any]) -> str | None:
         if self._legacy_revision != revisions.WITH_BATCHES:
-            raise RpcError(INVALID_REQUEST, f"Only revision {revisions.WITH_BATCHES} has batches.")
-        if not 1 <= len(messages) <= MAX_BATCH:
-            raise RpcError(INVALID_REQUEST, f"A batch holds 1 to {MAX_BATCH} messages.")
+            return f"Only revision {revisions.WITH_BATCHES} has batches."
+        return (
+            None if 0 < len(messages) <= MAX_BATCH else f"A batch holds 1 to {MAX_BATCH} messages."
+        )
+
+    def _handle_batch(self, messages: list[Any], send: Send, finish_all: FinishAll) -> None:
         finished: list[Json | None] = []
         lock = threading.Lock()
 
         def finish(reply: Json | None) -> None:
             with lock:
                 finished.append(reply)
-                if len(finished) == len(messages) and any(finished):
-                    self._send([each for each in finished if each])
+                if len(finished) == len(messages):
+                    finish_all([each for each in finished if each] or None)
 
         for message in messages:
-            self._handle(message, finish, in_batch=True)
+            self._handle(message, send, finish, in_batch=True)
 
-    def _handle(self, message: Any, finish: Finish, *, in_batch: bool = False) -> None:
+    def _handle(self, message: Any, send: Send, finish: Finish, *, in_batch: bool = False) -> None:
         try:
             request = jsonrpc.read_request(message)
             if request and not request.is_notification:
                 if in_batch and request.method == "initialize":
                     raise RpcError(INVALID_REQUEST, "initialize cannot be part of a batch.")
-                self._serve(request, finish)
+                self._serve(request, send, finish)
                 return
             if request and request.method == "notifications/cancelled":
                 self._cancel(request.params.get("requestId"))
@@ -103,7 +125,7 @@ class Session:
         if jsonrpc.is_id(request_id) and (cancel := self._cancellers.get(request_id)):
             cancel()
 
-    def _serve(self, request: Request, finish: Finish) -> None:
+    def _serve(self, request: Request, send: Send, finish: Finish) -> None:
         meta = request.params.get("_meta") or {}
         if not isinstance(meta, dict):
             raise RpcError(INVALID_PARAMS, "_meta must be an object.")
@@ -119,7 +141,7 @@ class Session:
             revision = modern or self._legacy_revision
             if revision is None:
                 raise RpcError(revisions.NOT_INITIALIZED, "Send initialize before calling a tool.")
-            self._call_tool(request, meta, revision, answer)
+            self._call_tool(request, meta, revision, send, answer)
         elif request.method == "prompts/get":
             answer(prompts.get(self._server.prompts, request.params))
         elif modern:
@@ -166,7 +188,9 @@ class Session:
             )
         raise RpcError(METHOD_NOT_FOUND, f"There is no method {quoted(request.method)}.")
 
-    def _call_tool(self, request: Request, meta: Json, revision: str, answer: Finish) -> None:
+    def _call_tool(
+        self, request: Request, meta: Json, revision: str, send: Send, answer: Finish
+    ) -> None:
         server = self._server
         name, arguments = request.params.get("name"), request.params.get("arguments")
         tool = server.tools.get(name) if isinstance(name, str) else None
@@ -176,18 +200,15 @@ class Session:
             raise RpcError(INVALID_PARAMS, "arguments must be an object.")
         if request.id in self._cancellers:
             raise RpcError(INVALID_REQUEST, "That id belongs to a call that is still running.")
-        if not server.places.acquire(blocking=False):
-            answer(
-                tool_error(
-                    f"The server is busy: {MAX_RUNNING} calls are running and {MAX_WAITING} are "
-                    "waiting. Nothing was sent. Try again when some have finished."
-                )
-            )
+        if len(self._cancellers) >= MAX_CALLS_A_CLIENT or not server.places.acquire(blocking=False):
+            answer(server.turn_away(tool, arguments or {}))
             return
         token: Any = meta.get("progressToken")
-        progress = Progress(token, revision, self._send) if jsonrpc.is_id(token) else None
+        progress = Progress(token, revision, send) if jsonrpc.is_id(token) else None
         time_limit_s = server.runtime.settings.call_timeout_s
         run = server.runtime.new_run(time_limit_s, progress.report if progress else None)
+
+        drop: Callable[[], Any] = partial(server.drop, tool, arguments or {})
 
         def conclude(result: Json | None) -> None:
             if progress:
@@ -197,14 +218,15 @@ class Session:
             answer(None if run.cancelled else result)
 
         def work() -> None:
-            conclude(None if run.cancelled else server.call(tool, arguments or {}, run, revision))
+            conclude(drop() if run.cancelled else server.call(tool, arguments or {}, run, revision))
 
         def cancel() -> None:
             run.cancel()
             if progress:
                 progress.end()
             if server.workers.withdraw(work):
-                conclude(None)
+                conclude(drop())
 
         self._cancellers[request.id] = cancel
+        self._calls_started += 1
         server.workers.submit(work)

@@ -29,7 +29,7 @@ def serve(server: Server) -> NoReturn:
     source, sink = _take_standard_streams()
     leaving = _Leaving()
     outbox = _Outbox(sink, leaving)
-    session = Session(server, outbox.put)
+    session = Session(server)
 
     def read() -> None:
         with suppress(OSError):
@@ -39,7 +39,7 @@ def serve(server: Server) -> NoReturn:
                     too_long = f"The line is longer than {MAX_LINE_BYTES:,} bytes."
                     outbox.put(jsonrpc.failure(None, RpcError(jsonrpc.PARSE_ERROR, too_long)))
                 elif line.strip() and not leaving.now:
-                    session.receive(line)
+                    session.receive(line, outbox.put)
         server.workers.wait(FINISH_S)
         leaving.begin()
 

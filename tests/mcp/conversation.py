@@ -30,14 +30,15 @@ class Conversation:
         self.server = Server(Runtime.for_assistant(settings.load()))
         self._revision = revision
         self._sent = queue.SimpleQueue()
-        self._session = Session(self.server, lambda each: self._sent.put(msgspec.json.encode(each)))
+        self._session = Session(self.server)
         if revision in LEGACY:
             self.ask("initialize", {"protocolVersion": revision})
 
     def replies(self, message):
         """All that the server sends for one line."""
         self._session.receive(
-            message if isinstance(message, bytes) else json.dumps(message).encode()
+            message if isinstance(message, bytes) else json.dumps(message).encode(),
+            lambda each: self._sent.put(msgspec.json.encode(each)),
         )
         assert self.server.workers.wait(30)
         return [json.loads(self._sent.get()) for _ in range(self._sent.qsize())]

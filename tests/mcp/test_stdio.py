@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from netscli.mcp.server import MAX_RUNNING, MAX_WAITING
+from netscli.mcp.server import MAX_CALLS_A_CLIENT, MAX_RUNNING
 from netscli.mcp.stdio import MAX_LINE_BYTES
 from tests.clients import SERVE
 from tests.mcp.conversation import request
@@ -123,7 +123,10 @@ def test_a_busy_server_still_reads_and_a_cancelled_waiting_call_sends_nothing(la
     server = serve()
     with probes_at(lab) as probes, probes_at(lab, "5000") as queued_probes:
         running = [server.send("tools/call", slow_scan(lab)) for _ in range(MAX_RUNNING)]
-        waiting = [server.send("tools/call", slow_scan(lab, "5000")) for _ in range(MAX_WAITING)]
+        waiting = [
+            server.send("tools/call", slow_scan(lab, "5000"))
+            for _ in range(MAX_CALLS_A_CLIENT - MAX_RUNNING)
+        ]
         assert "busy" in server.error("get_arp_table")
         wait_until(lambda: probes.packets, "the scans")
         for each in waiting + running:
@@ -139,7 +142,7 @@ def test_concurrent_calls_each_get_their_own_answer(lab, serve):
         port: server.send(
             "tools/call", {"name": "scan_ports", "arguments": {"host": lab.web.ip, "ports": port}}
         )
-        for port in range(1000, 1000 + MAX_RUNNING + MAX_WAITING)
+        for port in range(1000, 1000 + MAX_CALLS_A_CLIENT)
     }
     for port, request_id in calls.items():
         (row,) = server.reply_to(request_id)["result"]["structuredContent"]["results"]

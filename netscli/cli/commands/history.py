@@ -32,7 +32,7 @@ def devices(call: Invocation) -> Report:
 
 @command(
     option("device", help="an address or a MAC"),
-    option("label", help="'' removes it"),
+    option("label", help="an empty one removes it"),
     option("--notes", metavar="TEXT", help="replace the notes too"),
     formats=STRUCTURED,
     examples=["10.0.0.40 'Upstairs printer' --notes 'toner TN-2420'"],

@@ -1,14 +1,57 @@
 """The MCP server."""
 
-from netscli.cli.declare import Invocation, command
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from netscli.cli.declare import OK, Invocation, Option, UsageError, command, option
+from netscli.core.errors import missing_extra
 from netscli.operations.runtime import Runtime
 
 
-@command(shows_progress=False)
-def serve(call: Invocation) -> int:
-    """Serve the tools to an AI assistant, over MCP on stdio.
-    An MCP client starts this for you: see 'netscli config --help'."""
-    from netscli.mcp import stdio
-    from netscli.mcp.server import Server
+def setting(flag: str, name: str, help: str) -> Option:
+    return option(flag, dest=name, metavar=flag.rpartition("-")[2].upper(), help=help)
 
-    stdio.serve(Server(Runtime.for_assistant(call.runtime.settings)))
+
+@command(
+    setting("--transport", "MCP_TRANSPORT", "stdio or http (default: stdio)"),
+    setting("--host", "MCP_HOST", "the address to listen on (default: 127.0.0.1)"),
+    setting("--port", "MCP_PORT", "(default: 8000)"),
+    setting("--log-level", "LOG_LEVEL", "debug, info, warning or error"),
+    examples=["", "--transport http", "--transport http --host 0.0.0.0 --env-file probe.env"],
+    shows_progress=False,
+)
+def serve(call: Invocation) -> int:
+    """Serve the tools to an AI assistant, over MCP.
+    On stdio, an MCP client starts this for you: see 'netscli config --help'. Over HTTP, serving
+    beyond this machine needs MCP_AUTH_TOKEN."""
+    from netscli.mcp.server import Server
+    from netscli.settings.serving import read_serving
+
+    serving = read_serving(call.values)
+    runtime = Runtime.for_assistant(call.runtime.settings)
+    if serving.log_level:
+        server = Server(runtime, log=_start_logging(serving.log_level))
+    else:
+        server = Server(runtime)
+    if not serving.over_http:
+        from netscli.mcp import stdio
+
+        if call.args.MCP_HOST or call.args.MCP_PORT:
+            raise UsageError("--host and --port need --transport http")
+        stdio.serve(server)
+    if not (find_spec("starlette") and find_spec("uvicorn")):
+        raise missing_extra("The HTTP transport", "http")
+    from netscli.mcp.http import listener
+
+    listener.serve(server, serving)
+    return OK
+
+
+def _start_logging(level: str) -> Callable[[str], None]:
+    """Libraries stay at warnings, since their debug lines can hold secrets."""
+    import logging
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+    log = logging.getLogger("netscli")
+    log.setLevel(level.upper())
+    return log.info

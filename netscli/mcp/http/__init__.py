@@ -1,0 +1,1 @@
+"""The HTTP transports: Streamable HTTP at /mcp, and the older SSE pair. Needs the `http` extra."""

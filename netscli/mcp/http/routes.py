@@ -1,0 +1,154 @@
+"""The routes. Each hands a message to the same `Session` that stdio uses."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from weakref import WeakSet
+
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from netscli.mcp import jsonrpc
+from netscli.mcp.http import headers
+from netscli.mcp.http.guard import OPEN_ROUTE
+from netscli.mcp.http.replies import (
+    Delivery,
+    EventStream,
+    Message,
+    Outbox,
+    Refusal,
+    json_response,
+)
+from netscli.mcp.http.visits import Visit, Visits
+from netscli.mcp.jsonrpc import RpcError
+from netscli.mcp.server import Server
+from netscli.mcp.session import Session
+
+MAX_BODY_BYTES = 2**20
+BODY_WAIT_S = 30
+SESSION_HEADER = "Mcp-Session-Id"
+
+
+class Routes:
+    def __init__(self, server: Server, visits: Visits) -> None:
+        self._server, self._visits = server, visits
+        self._stateless: WeakSet[Session] = WeakSet()
+
+    def app(self) -> Starlette:
+        return Starlette(
+            routes=[
+                Route("/mcp", self._streamable, methods=["POST", "DELETE"]),
+                Route("/mcp/", self._streamable, methods=["POST", "DELETE"]),
+                Route("/sse", self._open_stream),
+                Route("/messages", self._post_to_stream, methods=["POST"]),
+                Route(OPEN_ROUTE, _health),
+            ],
+            exception_handlers={Refusal: _refuse},
+        )
+
+    def cancel_everything(self) -> None:
+        self._visits.end_all()
+        for session in list(self._stateless):
+            session.cancel_all()
+
+    async def _streamable(self, request: Request) -> Response:
+        session_id = request.headers.get(SESSION_HEADER)
+        if request.method == "DELETE":
+            self._visits.end(self._visits.find(session_id, streaming=False))
+            return Response()
+        message = await _read_message(request)
+        try:
+            if headers.is_modern(message, request.headers):
+                headers.check_modern(message, request.headers)
+                # A session for each request: nobody else can name it, and leaving cancels it.
+                self._stateless.add(session := Session(self._server))
+                return _answer(request, message, session, on_close=session.cancel_all)
+            if isinstance(message, dict) and message.get("method") == "initialize":
+                return self._initialize(request, message)
+            headers.check_legacy(request.headers)
+            if not isinstance(message, list):
+                jsonrpc.read_request(message)
+        except RpcError as error:
+            raise Refusal(400, error, jsonrpc.id_of(message)) from None
+        return _answer(request, message, self._visits.find(session_id, streaming=False).session)
+
+    def _initialize(self, request: Request, message: Any) -> Response:
+        session = Session(self._server)
+        response = _answer(request, message, session)
+        if session.is_initialized:
+            response.headers[SESSION_HEADER] = self._visits.begin(Visit(session)).id
+        return response
+
+    async def _open_stream(self, request: Request) -> Response:
+        # An <img> on any page makes this request, with no Origin, and would use up the sessions.
+        if "origin" not in request.headers and request.headers.get("sec-fetch-mode") == "no-cors":
+            raise Refusal(403, "/sse is an event stream, for an MCP client.")
+        stream = Outbox()
+        visit = self._visits.begin(Visit(Session(self._server), stream))
+        opening = f"event: endpoint\ndata: /messages?sessionId={visit.id}\n\n".encode()
+        return EventStream(stream, partial(self._visits.end, visit), opening)
+
+    async def _post_to_stream(self, request: Request) -> Response:
+        message = await _read_message(request)
+        visit = self._visits.find(request.query_params.get("sessionId"), streaming=True)
+        assert visit.stream
+        visit.session.exchange(message, visit.stream.put)
+        return Response(status_code=202)
+
+
+async def _health(request: Request) -> Response:
+    return json_response({"status": "ok"})
+
+
+async def _refuse(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    return refusal.response()
+
+
+async def _read_message(request: Request) -> Any:
+    too_large = Refusal(413, f"The body is over the limit of {MAX_BODY_BYTES:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise too_large
+    # A page may post any other type without its browser asking our leave.
+    if request.headers.get("content-type", "").split(";")[0].strip().lower() != "application/json":
+        raise Refusal(415, "Content-Type must be application/json.")
+    body = bytearray()
+    try:
+        async with asyncio.timeout(BODY_WAIT_S):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    raise too_large
+        return jsonrpc.decode(bytes(body))
+    except (TimeoutError, ClientDisconnect):
+        raise Refusal(408, f"The body did not arrive within {BODY_WAIT_S} s.") from None
+    except RpcError as error:
+        raise Refusal(400, error, jsonrpc.id_of_refused(bytes(body))) from None
+
+
+def _answer(
+    request: Request, message: Any, session: Session, on_close: Callable[[], None] = lambda: None
+) -> Response:
+    """JSON, or a stream if the client asked for progress."""
+    streams = "text/event-stream" in request.headers.get("accept", "") and any(
+        "progressToken" in headers.meta_of(each)
+        for each in (message if isinstance(message, list) else [message])
+    )
+    outbox, replies = Outbox(), list[Message | None]()
+
+    def finish(reply: Message | None) -> None:
+        replies.append(reply)
+        outbox.end(reply)
+
+    started = session.exchange(message, outbox.put if streams else lambda progress: None, finish)
+    if started:
+        return (EventStream if streams else Delivery)(outbox, on_close)
+    if (reply := replies[0]) is None:
+        return Response(status_code=202)
+    code = reply.get("error", {}).get("code") if isinstance(reply, dict) else None
+    if code == jsonrpc.METHOD_NOT_FOUND and headers.is_modern(message, request.headers):
+        return json_response(reply, 404)
+    return json_response(reply, 400 if code == jsonrpc.INVALID_REQUEST else 200)

@@ -1,0 +1,124 @@
+"""Where settings come from, and how each kind of value is read."""
+
+import io
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import platformdirs
+
+from netscli.core.errors import InvalidInput
+from netscli.core.rules import TargetList
+from netscli.core.text import parse_boolean, quoted, read_saved_text
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    from dotenv.parser import parse_stream
+
+    text = read_saved_text(path, errors="strict")
+    saved = {}
+    # Backslashes are hidden from the parser, which would find a newline in "C:\new".
+    for entry in parse_stream(io.StringIO(text.replace("\\", "\0"), newline=None)):
+        if entry.error or (entry.key and entry.value is None):
+            source = entry.original.string  # It starts at any blank lines before the entry.
+            line = entry.original.line + source.removesuffix(source.lstrip()).count("\n")
+            raise InvalidInput(f"Line {line} of {path} is not of the form NAME=value.")
+        if entry.key and entry.value is not None:
+            saved[entry.key.upper()] = entry.value.replace("\0", "\\")
+    return saved
+
+
+def _path(name: str, text: str | Path) -> Path:
+    try:
+        return Path(text).expanduser().absolute()
+    except RuntimeError:
+        raise InvalidInput(f"{name} is {quoted(text)}, in an unknown home folder.") from None
+
+
+class Values:
+    """A flag wins, then the environment, then the env file."""
+
+    def __init__(
+        self, flags: Mapping[str, str] | None = None, env_file: Path | None = None
+    ) -> None:
+        # Never ./.env: clients start the server inside other people's repositories.
+        usual = platformdirs.user_config_path("netscli", appauthor=False) / "netscli.env"
+        # Not `Path.exists`, which raises in an unreadable home.
+        self._env_file = env_file or (usual if os.path.exists(usual) else None)  # noqa: PTH110
+        self._saved = _read_env_file(self._env_file) if self._env_file else {}
+        self._layers = (flags or {}, os.environ, self._saved)
+        self._asked: dict[str, None] = {}
+
+    def refuse_unknown(self, prefix: str) -> None:
+        """A misspelt deny list or token would otherwise guard nothing, and never say so."""
+        for name in self._saved:
+            if name.startswith(prefix) and name not in self._asked:
+                known = ", ".join(each for each in self._asked if each.startswith(prefix))
+                raise InvalidInput(
+                    f"{self._env_file} sets {quoted(name)}. The settings are {known}."
+                )
+
+    def text(self, name: str) -> str | None:
+        self._asked[name] = None
+        for layer in self._layers:
+            value = layer.get(name, "").strip()
+            # A bundle passes an option that the user left blank as its placeholder.
+            if value and not value.startswith("${user_config."):
+                return value
+        return None
+
+    def words(self, name: str) -> list[str]:
+        return (self.text(name) or "").replace(",", " ").split()
+
+    def boolean(self, name: str, *, default: bool = False) -> bool:
+        text = self.text(name) or str(default)
+        if (value := parse_boolean(text)) is None:
+            raise InvalidInput(f"{name} is {quoted(text)}. Set it to true or false.")
+        return value
+
+    def number(self, name: str, default: int, highest: int, *, lowest: int = 1) -> int:
+        text = self.text(name) or str(default)
+        if not (text.isdecimal() and len(text) < 12 and lowest <= int(text) <= highest):
+            raise InvalidInput(
+                f"{name} is {quoted(text)}. Set it to a number from {lowest} to {highest}."
+            )
+        return int(text)
+
+    def choice(self, name: str, meanings: Mapping[str, str]) -> str | None:
+        text = self.text(name)
+        if text and text.lower() not in meanings:
+            choices = ", ".join(dict.fromkeys(meanings.values()))
+            raise InvalidInput(f"{name} is {quoted(text)}. Set it to one of {choices}.")
+        return text and meanings[text.lower()]
+
+    def secret(self, name: str) -> str | None:
+        """One that goes in a header. No message repeats it."""
+        text = self.text(name)
+        if text and not (text.isascii() and text.isprintable() and " " not in text):
+            raise InvalidInput(f"{name} must be printable ASCII, with no spaces.")
+        return text
+
+    def path(self, name: str, default: Path) -> Path:
+        return _path(name, self.text(name) or default)
+
+    def paths(self, name: str) -> tuple[Path, ...]:
+        listed = map(str.strip, (self.text(name) or "").split(os.pathsep))
+        return tuple(_path(name, each) for each in listed if each)
+
+    def url(self, name: str) -> str | None:
+        if (text := self.text(name)) is None:
+            return None
+        with suppress(ValueError):
+            parts = urlsplit(text)
+            if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+                return text
+        # Not quoted, since it may hold a password.
+        raise InvalidInput(f"{name} is not a URL. Write it as https://host/path or http://host.")
+
+    def targets(self, name: str) -> TargetList:
+        try:
+            return TargetList.parse(self.words(name))
+        except InvalidInput as error:
+            raise InvalidInput(f"{name}: {error}") from None
