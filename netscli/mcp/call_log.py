@@ -9,18 +9,24 @@ from netscli.mcp.jsonrpc import Json
 from netscli.tools.declare import Tool
 
 TARGET_ARGUMENTS = ("host", "target", "subnet", "device", "interface", "file", "object_type")
-# A URL may hold a secret before its host or after it.
-_URL = re.compile(r"(?s)([a-zA-Z][a-zA-Z0-9+.-]{0,15}://)?(?:.*@)?([^?#]*).*")
+_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]{0,15}://")
+_PATH = re.compile(r"[/?#]")
+_PATH_BUT_NO_PREFIX_LENGTH = re.compile(r"[?#]|/(?![0-9]{1,3}(?:$|[\s,']))")
 
 
 def line(tool: Tool, arguments: Json, outcome: str, seconds: float) -> str:
-    named = next((arguments[name] for name in TARGET_ARGUMENTS if arguments.get(name)), None)
-    target = msgspec.json.encode(_without_secrets(str(named))).decode() if named else "-"
+    target = "-"
+    if name := next(filter(arguments.get, TARGET_ARGUMENTS), None):
+        text = str(arguments[name]).strip()
+        shown = text if name == "file" and "://" not in text else _without_secrets(text)
+        target = msgspec.json.encode(printable(capped(shown))).decode()
     return f"tool={tool.name} target={target} outcome={outcome} duration={seconds:.3f}s"
 
 
 def _without_secrets(text: str) -> str:
-    match = _URL.fullmatch(text.strip())
-    assert match
-    scheme, rest = match.groups("")
-    return printable(capped(scheme + rest.partition("/")[0] if scheme else rest))
+    """A URL may hold a secret before its host or after it."""
+    scheme = match[0] if (match := _SCHEME.match(text)) else ""
+    login, _, rest = text.removeprefix(scheme).rpartition("@")
+    if _PATH.search(login):  # A password with a slash, or a query with an @: either side is secret.
+        return f"{scheme}…"
+    return scheme + (_PATH if scheme else _PATH_BUT_NO_PREFIX_LENGTH).split(rest, maxsplit=1)[0]

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -13,6 +12,7 @@ from netscli.core.run import Run
 from netscli.core.threads import Workers
 from netscli.mcp import call_log, revisions
 from netscli.mcp.jsonrpc import Json
+from netscli.mcp.log import Log
 from netscli.operations.runtime import Runtime
 from netscli.tools.arguments import read_arguments
 from netscli.tools.catalogue import select_tools
@@ -37,9 +37,9 @@ INSTRUCTIONS = (
 
 
 class Server:
-    def __init__(self, runtime: Runtime, log: Callable[[str], None] = lambda line: None) -> None:
+    def __init__(self, runtime: Runtime, log_level: str | None = None) -> None:
         self.runtime = runtime
-        self._log = log
+        self.log = Log(log_level)
         self.tools = {tool.name: tool for tool in select_tools(runtime.settings.toolsets)}
         self.prompts = select_prompts(self.tools)
         self.workers = Workers(MAX_RUNNING)
@@ -65,11 +65,14 @@ class Server:
             result = tool_error(user_message(error))
             ending = "refused" if isinstance(error, Refused) else "error"
         seconds = time.monotonic() - started_at
-        self._log(call_log.line(tool, arguments, "cancelled" if run.cancelled else ending, seconds))
+        self.log.write(
+            "info",
+            call_log.line(tool, arguments, "cancelled" if run.cancelled else ending, seconds),
+        )
         return result
 
     def turn_away(self, tool: Tool, arguments: Json) -> Json:
-        self._log(call_log.line(tool, arguments, "busy", 0))
+        self.log.write("info", call_log.line(tool, arguments, "busy", 0))
         return tool_error(
             f"The server is busy: it takes {MAX_CALLS_A_CLIENT} calls from a client and "
             f"{MAX_CALLS} in all. Nothing was sent. Try again when some have finished."
@@ -77,7 +80,7 @@ class Server:
 
     def drop(self, tool: Tool, arguments: Json) -> None:
         """For a call that was cancelled while it waited."""
-        self._log(call_log.line(tool, arguments, "cancelled", 0))
+        self.log.write("info", call_log.line(tool, arguments, "cancelled", 0))
 
     def shut_down(self, timeout_s: float) -> None:
         """Stop the jobs, and give them and any cancelled calls time to close their files."""
@@ -85,6 +88,7 @@ class Server:
         self.runtime.jobs.stop_all()
         self.workers.wait(timeout_s / 2)
         self.runtime.jobs.wait(until - time.monotonic())
+        self.log.flush(until - time.monotonic())
 
     def _entry(self, tool: Tool, revision: str) -> Json:
         entry: Json = {

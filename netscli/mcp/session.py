@@ -81,7 +81,8 @@ class Session:
         return self._calls_started > before
 
     def cancel_all(self) -> None:
-        for cancel in self._cancellers.copy().values():
+        # Newest first, or a waiting call would start in the place of one just cancelled.
+        for cancel in reversed(self._cancellers.copy().values()):
             cancel()
 
     def _why_not_a_batch(self, messages: list[Any]) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from ipaddress import ip_address
 
 from msgspec import Struct
@@ -44,7 +45,7 @@ def read_serving(values: Values) -> Serving:
     serving = Serving(
         over_http=True,
         log_level=usual.log_level or "info",
-        host=(values.text(either("MCP_HOST", "HOST")) or usual.host).strip("[]"),
+        host=_host(values, either("MCP_HOST", "HOST")) or usual.host,
         port=values.number(either("MCP_PORT", "PORT"), usual.port, HIGHEST_PORT, lowest=0),
         token=values.secret("MCP_AUTH_TOKEN"),
         allowed_hosts=_listed(values, "MCP_ALLOWED_HOSTS", split_authority, "probe.lan[:8000]"),
@@ -79,6 +80,18 @@ def split_origin(text: str) -> tuple[str, str, int | None] | None:
     scheme, _, authority = text.lower().removesuffix("/").partition("://")
     parts = None if "*" in authority else split_authority(authority)
     return parts and (scheme, parts[0], parts[1] or USUAL_PORTS.get(scheme))
+
+
+def _host(values: Values, name: str) -> str | None:
+    if (text := values.text(name)) is None:
+        return None
+    with suppress(ValueError):
+        return str(ip_address(text.removeprefix("[").removesuffix("]")))
+    if ":" in text or not split_authority(text):
+        raise InvalidInput(
+            f"{name} is {quoted(text)}. Set it to an address or a name, with no scheme or port."
+        )
+    return text
 
 
 def _listed(

@@ -98,6 +98,8 @@ class Values:
         text = self.text(name)
         if text and not (text.isascii() and text.isprintable() and " " not in text):
             raise InvalidInput(f"{name} must be printable ASCII, with no spaces.")
+        if text and text.startswith("${") and text.endswith("}"):
+            raise InvalidInput(f"{name} is a variable that nothing expanded. Set it to the secret.")
         return text
 
     def path(self, name: str, default: Path) -> Path:

@@ -1,6 +1,5 @@
 """The MCP server."""
 
-from collections.abc import Callable
 from importlib.util import find_spec
 
 from netscli.cli.declare import OK, Invocation, Option, UsageError, command, option
@@ -29,10 +28,7 @@ def serve(call: Invocation) -> int:
 
     serving = read_serving(call.values)
     runtime = Runtime.for_assistant(call.runtime.settings)
-    if serving.log_level:
-        server = Server(runtime, log=_start_logging(serving.log_level))
-    else:
-        server = Server(runtime)
+    server = Server(runtime, serving.log_level)
     if not serving.over_http:
         from netscli.mcp import stdio
 
@@ -43,15 +39,5 @@ def serve(call: Invocation) -> int:
         raise missing_extra("The HTTP transport", "http")
     from netscli.mcp.http import listener
 
-    listener.serve(server, serving)
+    listener.serve(server, serving, call.run)
     return OK
-
-
-def _start_logging(level: str) -> Callable[[str], None]:
-    """Libraries stay at warnings, since their debug lines can hold secrets."""
-    import logging
-
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
-    log = logging.getLogger("netscli")
-    log.setLevel(level.upper())
-    return log.info

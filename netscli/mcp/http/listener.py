@@ -3,60 +3,121 @@
 import asyncio
 import logging
 import os
+import signal
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
 
 import uvicorn
 
 from netscli.core.errors import InvalidInput
+from netscli.core.run import Run
 from netscli.mcp.http.guard import guarded
 from netscli.mcp.http.routes import Routes
 from netscli.mcp.http.visits import Visits
+from netscli.mcp.log import Log
 from netscli.mcp.server import Server
 from netscli.settings.serving import Serving, is_loopback
 
 MAX_CONNECTIONS = 1024
 DEAD_CLIENT_S = 60
-STOP_S = 1
+# Longer than clients keep a connection, or one would be reused just as we close it.
+IDLE_CONNECTION_S = 120
+LAST_REPLIES_S, STOP_S = 0.5, 1
 
-log = logging.getLogger("netscli")
 
-
-def serve(server: Server, serving: Serving) -> None:
+def serve(server: Server, serving: Serving, command: Run) -> None:
     listener = _listen(serving)
-    visits = Visits(serving.max_sessions, serving.session_idle_s)
-    routes = Routes(server, visits)
-
-    class Uvicorn(uvicorn.Server):
-        async def on_tick(self, counter: int) -> bool:
-            if not counter % 10:
-                visits.expire()
-            return await super().on_tick(counter)
-
-        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            routes.cancel_everything()
-            await super().shutdown(sockets)
-
-    config = uvicorn.Config(
-        guarded(routes.app(), serving),
-        interface="asgi3",
-        lifespan="off",
-        ws="none",
-        log_config=None,
-        access_log=False,  # It would show session ids.
-        proxy_headers=False,
-        server_header=False,
-        limit_concurrency=MAX_CONNECTIONS,
-        # Longer than clients keep a connection, or one would be reused just as we close it.
-        timeout_keep_alive=120,
-        timeout_graceful_shutdown=STOP_S,
-    )
+    # Libraries stay at warnings, since their debug lines can hold secrets.
+    logging.basicConfig(format="%(message)s", handlers=[_ToLog(server.log)], level=logging.WARNING)
+    web = _WebServer(server, serving)
+    web.stop_on_signals()
+    if command.cancelled:  # By a signal during the start.
+        return
     host = f"[{serving.host}]" if ":" in serving.host else serving.host
-    log.info("Serving MCP at http://%s:%d/mcp", host, listener.getsockname()[1])
+    server.log.write("info", f"Serving MCP at http://{host}:{listener.getsockname()[1]}/mcp")
     if not serving.token and not is_loopback(serving.host):
-        log.warning("There is no MCP_AUTH_TOKEN: whoever reaches this port can scan and capture.")
-    asyncio.run(Uvicorn(config).serve([listener]))
-    server.shut_down(STOP_S)
+        risk = "There is no MCP_AUTH_TOKEN: whoever reaches this port can scan and capture."
+        server.log.write("warning", risk)
+    try:
+        asyncio.run(web.serve([listener]))
+    finally:
+        server.shut_down(STOP_S)
+
+
+class _ToLog(logging.Handler):
+    def __init__(self, log: Log) -> None:
+        super().__init__()
+        self._log = log
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._log.write(record.levelname.lower(), self.format(record))
+
+
+class _WebServer(uvicorn.Server):
+    def __init__(self, server: Server, serving: Serving) -> None:
+        self._visits = Visits(serving.max_sessions, serving.session_idle_s)
+        self._routes = Routes(server, self._visits)
+        self._idle: dict[Any, object] = {}  # Each idle connection, and its last request.
+        self._swept_at = monotonic()
+        config = uvicorn.Config(
+            guarded(self._routes.app(), serving),
+            interface="asgi3",
+            http="h11",
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,  # It would show session ids.
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=MAX_CONNECTIONS,
+            timeout_keep_alive=IDLE_CONNECTION_S,
+            timeout_graceful_shutdown=STOP_S,
+        )
+        super().__init__(config)
+
+    def stop_on_signals(self) -> None:
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+            numbers.append(signal.SIGHUP)
+        for number in numbers:
+            signal.signal(number, lambda *_: setattr(self, "should_exit", True))
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """uvicorn would raise them again as it returns, before the capture files are closed."""
+        yield
+
+    async def on_tick(self, counter: int) -> bool:
+        if not counter % 10:
+            self._visits.expire()
+        if monotonic() > self._swept_at + IDLE_CONNECTION_S:
+            self._drop_idle_connections()
+        return await super().on_tick(counter)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._routes.stop()
+        asyncio.get_running_loop().call_later(LAST_REPLIES_S, self._drop_every_connection)
+        await super().shutdown(sockets)
+
+    def _drop_idle_connections(self) -> None:
+        """uvicorn waits for ever for a request's headers, and each wait takes up a connection."""
+        connections: set[Any] = self.server_state.connections
+        idle = {
+            each: each.cycle
+            for each in connections
+            if not each.cycle or each.cycle.response_complete
+        }
+        for connection, _ in idle.items() & self._idle.items():
+            connection.transport.abort()
+        self._idle, self._swept_at = idle, monotonic()
+
+    def _drop_every_connection(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 def _listen(serving: Serving) -> socket.socket:

@@ -67,7 +67,7 @@ class Outbox:
             self._loop.call_soon_threadsafe(self._keep, body)
 
     def _keep(self, body: bytes | None) -> None:
-        if self._unread_bytes > MAX_UNREAD_BYTES:
+        if body and self._unread_bytes > MAX_UNREAD_BYTES:
             self.abandoned.set()
         if not self.abandoned.is_set():
             self._unread_bytes += len(body or b"")
@@ -85,9 +85,10 @@ class Delivery(Response):
             await self.deliver(scope, receive, send)
 
     async def deliver(self, scope: Scope, receive: Receive, send: Send) -> None:
-        body = await self._outbox.get()  # A cancelled request has none.
-        response = Response(body, 200, None, "application/json") if body else Response(None, 202)
-        await response(scope, receive, send)
+        body = await self._outbox.get()
+        # A cancelled request has no reply, which only a stream can say.
+        media_type = "application/json" if body else "text/event-stream"
+        await Response(body, media_type=media_type)(scope, receive, send)
 
     @asynccontextmanager
     async def _while_the_client_listens(self, receive: Receive) -> AsyncIterator[None]:

@@ -30,15 +30,17 @@ from netscli.mcp.session import Session
 MAX_BODY_BYTES = 2**20
 BODY_WAIT_S = 30
 SESSION_HEADER = "Mcp-Session-Id"
+STOPPING = RpcError(jsonrpc.INTERNAL_ERROR, "The server is stopping. Call again once it is back.")
 
 
 class Routes:
     def __init__(self, server: Server, visits: Visits) -> None:
         self._server, self._visits = server, visits
         self._stateless: WeakSet[Session] = WeakSet()
+        self._stopping = False
 
     def app(self) -> Starlette:
-        return Starlette(
+        app = Starlette(
             routes=[
                 Route("/mcp", self._streamable, methods=["POST", "DELETE"]),
                 Route("/mcp/", self._streamable, methods=["POST", "DELETE"]),
@@ -46,10 +48,13 @@ class Routes:
                 Route("/messages", self._post_to_stream, methods=["POST"]),
                 Route(OPEN_ROUTE, _health),
             ],
-            exception_handlers={Refusal: _refuse},
+            exception_handlers={Refusal: _refuse, 404: _point_the_way},
         )
+        app.router.redirect_slashes = False  # Behind a TLS proxy, it would lead to plain HTTP.
+        return app
 
-    def cancel_everything(self) -> None:
+    def stop(self) -> None:
+        self._stopping = True
         self._visits.end_all()
         for session in list(self._stateless):
             session.cancel_all()
@@ -65,7 +70,7 @@ class Routes:
                 headers.check_modern(message, request.headers)
                 # A session for each request: nobody else can name it, and leaving cancels it.
                 self._stateless.add(session := Session(self._server))
-                return _answer(request, message, session, on_close=session.cancel_all)
+                return self._answer(request, message, session, on_close=session.cancel_all)
             if isinstance(message, dict) and message.get("method") == "initialize":
                 return self._initialize(request, message)
             headers.check_legacy(request.headers)
@@ -73,16 +78,19 @@ class Routes:
                 jsonrpc.read_request(message)
         except RpcError as error:
             raise Refusal(400, error, jsonrpc.id_of(message)) from None
-        return _answer(request, message, self._visits.find(session_id, streaming=False).session)
+        visit = self._visits.find(session_id, streaming=False)
+        return self._answer(request, message, visit.session)
 
     def _initialize(self, request: Request, message: Any) -> Response:
         session = Session(self._server)
-        response = _answer(request, message, session)
+        response = self._answer(request, message, session)
         if session.is_initialized:
             response.headers[SESSION_HEADER] = self._visits.begin(Visit(session)).id
         return response
 
     async def _open_stream(self, request: Request) -> Response:
+        if request.method == "HEAD":
+            return Response(status_code=405, headers={"Allow": "GET"})
         # An <img> on any page makes this request, with no Origin, and would use up the sessions.
         if "origin" not in request.headers and request.headers.get("sec-fetch-mode") == "no-cors":
             raise Refusal(403, "/sse is an event stream, for an MCP client.")
@@ -98,6 +106,38 @@ class Routes:
         visit.session.exchange(message, visit.stream.put)
         return Response(status_code=202)
 
+    def _answer(
+        self,
+        request: Request,
+        message: Any,
+        session: Session,
+        on_close: Callable[[], None] = lambda: None,
+    ) -> Response:
+        """JSON, or a stream if the client asked for progress."""
+        streams = "text/event-stream" in request.headers.get("accept", "") and any(
+            "progressToken" in headers.meta_of(each)
+            for each in (message if isinstance(message, list) else [message])
+        )
+        outbox, replies = Outbox(), list[Message | None]()
+
+        def finish(reply: Message | None) -> None:
+            if not reply and self._stopping and (request_id := jsonrpc.id_of(message)) is not None:
+                reply = jsonrpc.failure(request_id, STOPPING)  # Or its client would wait on.
+            replies.append(reply)
+            outbox.end(reply)
+
+        started = session.exchange(
+            message, outbox.put if streams else lambda progress: None, finish
+        )
+        if started:
+            return (EventStream if streams else Delivery)(outbox, on_close)
+        if (reply := replies[0]) is None:
+            return Response(status_code=202)
+        code = reply.get("error", {}).get("code") if isinstance(reply, dict) else None
+        if code == jsonrpc.METHOD_NOT_FOUND and headers.is_modern(message, request.headers):
+            return json_response(reply, 404)
+        return json_response(reply, 400 if code == jsonrpc.INVALID_REQUEST else 200)
+
 
 async def _health(request: Request) -> Response:
     return json_response({"status": "ok"})
@@ -106,6 +146,12 @@ async def _health(request: Request) -> Response:
 async def _refuse(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     return refusal.response()
+
+
+async def _point_the_way(request: Request, error: Exception) -> Response:
+    return Refusal(
+        404, "There is no such path. MCP is at /mcp, and its old SSE at /sse."
+    ).response()
 
 
 async def _read_message(request: Request) -> Any:
@@ -127,28 +173,3 @@ async def _read_message(request: Request) -> Any:
         raise Refusal(408, f"The body did not arrive within {BODY_WAIT_S} s.") from None
     except RpcError as error:
         raise Refusal(400, error, jsonrpc.id_of_refused(bytes(body))) from None
-
-
-def _answer(
-    request: Request, message: Any, session: Session, on_close: Callable[[], None] = lambda: None
-) -> Response:
-    """JSON, or a stream if the client asked for progress."""
-    streams = "text/event-stream" in request.headers.get("accept", "") and any(
-        "progressToken" in headers.meta_of(each)
-        for each in (message if isinstance(message, list) else [message])
-    )
-    outbox, replies = Outbox(), list[Message | None]()
-
-    def finish(reply: Message | None) -> None:
-        replies.append(reply)
-        outbox.end(reply)
-
-    started = session.exchange(message, outbox.put if streams else lambda progress: None, finish)
-    if started:
-        return (EventStream if streams else Delivery)(outbox, on_close)
-    if (reply := replies[0]) is None:
-        return Response(status_code=202)
-    code = reply.get("error", {}).get("code") if isinstance(reply, dict) else None
-    if code == jsonrpc.METHOD_NOT_FOUND and headers.is_modern(message, request.headers):
-        return json_response(reply, 404)
-    return json_response(reply, 400 if code == jsonrpc.INVALID_REQUEST else 200)
