@@ -9,7 +9,8 @@ import sys
 import pytest
 
 from netscli.cli.commands.catalogue import COMMANDS
-from netscli.cli.commands.derived import completion_script
+from netscli.cli.commands.derived import completion_script, manual_page
+from netscli.cli.declare import command, switch
 from netscli.operations.licences import licences
 from tests.network.hosts import require
 
@@ -107,6 +108,24 @@ def test_the_manual_has_every_command_and_groff_has_no_complaint(netscli, tmp_pa
         assert f"usage: netscli {name} " in page
     assert "netscli arp --add --ip" in page
     assert max(map(len, page.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("start", [".", "'"])
+def test_the_manual_keeps_text_that_starts_like_a_roff_request(monkeypatch, tmp_path, start):
+    def odd(call): ...
+
+    odd.__doc__ = f"{start}summary here.\n{start}details here."
+    flag = switch("--flag", help=f"{start}flag here")
+    examples = [f'"a\\b"  # {start}comment here']
+    monkeypatch.setitem(COMMANDS, "odd", command(flag, examples=examples)(odd))
+    require("groff")
+    groff = ("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n")
+    page = output(*groff, folder=tmp_path, input=manual_page())
+    shown = [
+        page.count(f"{start}{word} here") for word in ("summary", "details", "flag", "comment")
+    ]
+    assert shown == [2, 1, 1, 1]
+    assert 'netscli odd "a\\b"' in page
 
 
 def test_licences_cover_what_runs_and_not_what_tests(netscli):

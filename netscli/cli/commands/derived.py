@@ -1,5 +1,6 @@
 """Completion scripts and the manual page, both made from the parser."""
 
+import re
 from argparse import ArgumentParser, HelpFormatter
 from collections.abc import Iterator
 from functools import partial
@@ -10,6 +11,7 @@ from netscli.cli.declare import FAILED, INTERRUPTED, OK, PARTIAL, USAGE
 from netscli.cli.parser import build_parser
 
 UNWRAPPED = 1000  # Columns. `man` does the wrapping.
+TEXT_MARK = "\0"  # Stands for roff's \&, whose backslash the library would escape.
 EXIT_STATUSES = {
     OK: "Success.",
     FAILED: "A failure, or a value that was refused.",
@@ -43,19 +45,35 @@ def manual_page() -> str:
     for parser in _with_commands(root):
         examples += (parser.epilog or "").splitlines()[1:]
         parser.epilog = None  # The library would drop a command's, and call the rest "comments".
-        parser.formatter_class = partial(HelpFormatter, width=UNWRAPPED)
+        parser.formatter_class = partial(_TextFormatter, width=UNWRAPPED)
+        # Descriptions and summaries skip the formatter.
+        parser.description = _as_text(parser.description or "")
+        for action in parser._actions:
+            for summary_of in getattr(action, "_choices_actions", ()):
+                summary_of.help = _as_text(summary_of.help.replace("\\", r"\e"))
     page = Manpage(root, format="single-commands-section")
     page.source, page.manual = f"netscli {__version__}", "User Commands"
     page.add_section("examples", "=", "\n".join(map(_example, examples)))
     statuses = [f".TP\n.B {status}\n{meaning}" for status, meaning in EXIT_STATUSES.items()]
     page.add_section("exit status", "=", "\n".join(statuses))
     # Left-aligned and never hyphenated, so that a flag reads as it is typed.
-    return str(page).replace(".SH NAME", ".ad l\n.nh\n.SH NAME", 1)
+    return str(page).replace(".SH NAME", ".ad l\n.nh\n.SH NAME", 1).replace(TEXT_MARK, r"\&")
+
+
+class _TextFormatter(HelpFormatter):
+    def _format_text(self, text: str) -> str:
+        return _as_text(super()._format_text(text))
+
+
+def _as_text(text: str) -> str:
+    """roff takes a line that starts with a dot or an apostrophe for a request."""
+    return re.sub(r"(?m)^(?=[.'])", TEXT_MARK, text)
 
 
 def _example(line: str) -> str:
-    typed, _, comment = map(str.strip, line.replace("-", r"\-").partition("#"))
-    return f".TP\n.B {typed}\n{comment}" if comment else f".PP\n.B {typed}"
+    escaped = line.replace("\\", r"\e").replace("-", r"\-").replace('"', r"\(dq")
+    typed, _, comment = map(str.strip, escaped.partition("#"))
+    return f".TP\n.B {typed}\n{_as_text(comment)}" if comment else f".PP\n.B {typed}"
 
 
 def _with_commands(parser: ArgumentParser) -> Iterator[ArgumentParser]:
