@@ -15,6 +15,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 UNDER_THE_GPL = ["scapy", "readline", "_gdbm", "_dbm"]
 UNUSED = ["pip", "pkg_resources", "setuptools", "distutils", "tkinter", "unittest"]
+EXTRAS = ["starlette", "uvicorn"]  # Even if the building environment has them.
 # These stay source files, so that a user can replace them, as their licence requires.
 UNDER_THE_LGPL = ["zeroconf", "icmplib"]
 
@@ -61,7 +62,7 @@ analysis = Analysis(
         *(file for package in packages for file in collect_data_files(package)),
         (python_licence(), "licenses/python"),
     ],
-    excludes=UNDER_THE_GPL + UNUSED,
+    excludes=UNDER_THE_GPL + UNUSED + EXTRAS,
     module_collection_mode=dict.fromkeys(UNDER_THE_LGPL, "py"),
 )
 # direct_url.json holds a path on the machine that built this.

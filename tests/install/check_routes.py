@@ -131,6 +131,24 @@ def test_the_standalone_build_captures_and_reads_files_but_has_no_filters(alone,
         standalone("pcap", "--read", "a.pcap", "--filter", "udp")
 
 
+def http_check(program):
+    done = subprocess.run([program, "doctor", "--json"], capture_output=True, timeout=60)
+    return next(each for each in json.loads(done.stdout)["deps"] if each["name"] == "extra: http")
+
+
+@pytest.mark.parametrize("route", ["pip/bin", "pipx/bin", "uv-tool/bin"])
+def test_installing_with_all_brings_the_http_extra(route):
+    assert http_check(installed(f"{route}/netscli"))["installed"]
+
+
+def test_the_standalone_build_says_that_it_cannot_serve_over_http():
+    with pytest.raises(AssertionError, match="needs the 'http' extra"):
+        standalone("serve", "--transport", "http")
+    check = http_check(installed("standalone/netscli"))
+    assert not check["installed"]
+    assert "wheel" in check["fix"]
+
+
 def test_the_standalone_build_describes_itself():
     licences = {each["name"]: each["text"] for each in json.loads(standalone("licenses", "--json"))}
     assert "LESSER GENERAL PUBLIC" in licences["zeroconf"]
