@@ -21,6 +21,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
+      - name: micromamba, which installs the conformance suite's Node
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - name: Allow user namespaces, in which the test network is built
         run: |
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0

@@ -1,0 +1,104 @@
+"""The official conformance suite, at the version in conformance/package.json."""
+
+import json
+import re
+import subprocess
+from fnmatch import fnmatch
+from pathlib import Path
+
+import pytest
+
+from tests.mcp.http_server import HttpServer
+
+pytestmark = pytest.mark.slow
+
+NODE = Path(__file__).parents[2] / ".venv/node/bin/node"
+SUITE = Path(__file__).parent / "conformance/node_modules/.bin/conformance"
+
+# Each runs at every revision that the suite has it for.
+APPLICABLE = {
+    "caching": ["2026-07-28"],
+    "dns-rebinding-protection": ["2025-11-25", "2026-07-28"],
+    "http-header-validation": ["2026-07-28"],
+    "input-required-result-unsupported-methods": ["2026-07-28"],
+    "ping": ["2025-06-18", "2025-11-25"],
+    "prompts-list": ["2025-06-18", "2025-11-25", "2026-07-28"],
+    "resources-list": ["2025-06-18", "2025-11-25", "2026-07-28"],
+    "sep-2164-resource-not-found": ["2026-07-28"],
+    "server-initialize": ["2025-06-18", "2025-11-25"],
+    "server-session-lifecycle": ["2025-03-26", "2025-06-18", "2025-11-25"],
+    "server-sse-multiple-streams": ["2025-11-25", "2026-07-28"],
+    "server-stateless": ["2026-07-28"],
+    "tools-list": ["2025-06-18", "2025-11-25", "2026-07-28"],
+}
+NOT_APPLICABLE = {
+    "they call the suite's own tools, prompts or resources": [
+        "elicitation-*",
+        "input-required-result-*",
+        "json-schema-2020-12",
+        "prompts-get-*",
+        "resources-read-*",
+        "resources-templates-read",
+        "server-sse-polling",
+        "tools-call-*",
+    ],
+    "the server does not declare the capability": [
+        "completion-complete",
+        "logging-set-level",
+        "resources-*subscribe",
+    ],
+    "the server does not declare the extension": ["sep-2640-skills-*", "tasks-*"],
+    "no tool has an x-mcp-header argument": ["http-custom-header-server-validation"],
+}
+# The only checks that may fail, and only for want of these tools of the suite's own.
+NEEDS_A_FIXTURE = {
+    "server-stateless": {
+        "sep-2575-http-server-no-independent-requests-on-stream": "test_streaming_elicitation",
+        "sep-2575-missing-capability-http-400": "test_missing_capability",
+        "sep-2575-server-no-log-without-loglevel": "test_logging_tool",
+        "sep-2575-server-rejects-undeclared-capability": "test_missing_capability",
+    }
+}
+
+
+@pytest.fixture
+def conformance(sealed):
+    if not (NODE.exists() and SUITE.exists()):
+        pytest.skip("not installed: run tests/mcp/conformance/install")
+    return lambda *arguments: subprocess.run(
+        [NODE, SUITE, *arguments], capture_output=True, text=True, timeout=120
+    )
+
+
+def test_every_scenario_is_run_or_has_a_reason_not_to_be(conformance):
+    offered = dict(re.findall(r"- (\S+) \[(.+)\]", conformance("list", "--server").stdout))
+    excused = [pattern for patterns in NOT_APPLICABLE.values() for pattern in patterns]
+    assert {name: offered[name].split(",") for name in APPLICABLE} == APPLICABLE
+    others = offered.keys() - APPLICABLE.keys()
+    assert [name for name in others if not any(fnmatch(name, each) for each in excused)] == []
+
+
+@pytest.mark.parametrize(
+    ("scenario", "revision"),
+    [(scenario, revision) for scenario, revisions in APPLICABLE.items() for revision in revisions],
+)
+def test_the_server_passes_the_scenario(conformance, tmp_path, scenario, revision):
+    which = ("--scenario", scenario, "--spec-version", revision)
+    with HttpServer() as server:
+        done = conformance("server", "--url", server.url, *which, "--output-dir", tmp_path)
+    reports = list(tmp_path.glob("*/checks.json"))
+    assert len(reports) == 1, done.stdout + done.stderr
+    checks = json.loads(reports[0].read_text())
+
+    # Stricter than the suite's exit status: a warning fails, and so does checking nothing.
+    faults = {
+        check["id"]: check.get("errorMessage", "")
+        for check in checks
+        if check["status"] not in ("SUCCESS", "INFO", "SKIPPED")
+    }
+    expected = NEEDS_A_FIXTURE.get(scenario, {})
+    assert faults.keys() == expected.keys(), faults
+    for check, tool in expected.items():
+        assert f"does not list the diagnostic tool '{tool}'" in faults[check]
+    passed = {check["id"] for check in checks if check["status"] == "SUCCESS"}
+    assert passed - {"wire-schema-valid"}
