@@ -16,6 +16,8 @@ import jsonschema
 from netscli import settings
 from netscli.mcp.server import Server
 from netscli.operations.runtime import Runtime
+from netscli.settings.integrations import read_integrations
+from netscli.settings.values import Values
 
 REVISION = "2025-11-25"
 SERVE = (sys.executable, "-m", "netscli", "serve")
@@ -42,7 +44,7 @@ class InProcess(_Client):
 
     @cached_property
     def server(self):
-        return Server(Runtime.for_assistant(settings.load()))
+        return Server(Runtime.for_assistant(settings.load(), read_integrations(Values())))
 
     @property
     def listing(self):

@@ -13,6 +13,7 @@ from tests.network import seal
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
+SETTINGS = ("NETSCLI_", "NETBOX_", "MCP_", "DRY_RUN_", "VERIFY_SSL", "LOG_LEVEL", "TRANSPORT")
 WHY_NOT_SEALED = pytest.StashKey[str]()
 # Without a seal, a test that forgot to ask for one fails here instead of reaching a real network.
 WAYS_OUT = frozenset(
@@ -63,10 +64,11 @@ def pytest_runtest_makereport(item):
 def own_settings(monkeypatch, tmp_path):
     """No test reads the settings, or writes to the folders, of whoever runs it."""
     for name in os.environ:
-        if name.startswith("NETSCLI_") and name != "NETSCLI_TEST_DATA":
+        if name.startswith(SETTINGS) and name != "NETSCLI_TEST_DATA":
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
 
 @pytest.fixture(scope="session")

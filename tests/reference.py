@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from netscli.tools.catalogue import TOOLSETS, always
+from netscli.tools.catalogue import BUILT_IN, always, netbox_toolsets
 from netscli.tools.paging import Envelope
 from netscli.tools.schema import input_schema, output_schema
 
@@ -18,10 +18,9 @@ INTRODUCTION = """\
 
 def render():
     lines = [INTRODUCTION]
-    for toolset in (*TOOLSETS.values(), always):
-        lines.append(
-            "## Always listed\n" if toolset is always else f"## Toolset `{toolset.name}`\n"
-        )
+    for toolset in (*BUILT_IN, always, *netbox_toolsets(read_only=False)):
+        heading = "## Always listed\n" if toolset is always else f"## Toolset `{toolset.name}`\n"
+        lines += [] if heading in lines else [heading]
         for tool in toolset.tools:
             lines += [f"### {tool.name}\n", f"{tool.description}\n"]
             lines += _arguments(input_schema(tool))

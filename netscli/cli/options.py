@@ -3,13 +3,23 @@
 from argparse import Namespace
 from pathlib import Path
 
-from netscli.cli.declare import option, switch, whole_number
+from netscli.cli.declare import Option, option, switch, whole_number
 from netscli.core.errors import InvalidInput
 from netscli.core.policy import MAX_ADDRESSES
 from netscli.core.run import TICK_S, Run
 from netscli.core.targets import HostSpec, each_target, parse_target, split_targets
 from netscli.core.text import read_saved_text
 from netscli.core.threads import Task
+
+
+def setting(flag: str, name: str, help: str) -> Option:
+    """A flag that overrides a setting."""
+    return option(flag, dest=name, metavar=flag.rpartition("-")[2].upper(), help=help)
+
+
+def _sets(flag: str, name: str, value: bool, help: str) -> Option:
+    return option(flag, dest=name, action="store_const", const=value, help=help)
+
 
 HOST = option("host", help="an address, a name or a URL")
 TARGETS = (
@@ -39,6 +49,12 @@ TIMEOUT = option(
 )
 INTERFACE = option("-i", "--interface", metavar="NAME", help="use only this interface")
 RESOLVE = switch("--resolve", help="wait longer for slow names")
+NETBOX = (
+    setting("--netbox-url", "NETBOX_URL", "NetBox's address"),
+    setting("--netbox-token", "NETBOX_TOKEN", "other users can see a flag: prefer NETBOX_TOKEN"),
+    _sets("--no-verify-ssl", "VERIFY_SSL", False, "accept any certificate from NetBox"),
+    _sets("--enable-plugin-discovery", "ENABLE_PLUGIN_DISCOVERY", True, "add its plugins' types"),
+)
 
 
 def targets_of(args: Namespace, run: Run) -> list[str]:

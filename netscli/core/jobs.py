@@ -59,6 +59,8 @@ class Job(Generic[T]):
 
 
 class Jobs:
+    keeps_ids_secret = False  # Among several clients, an id is what lets one stop a job.
+
     def __init__(self) -> None:
         self._jobs: dict[str, Job[Any]] = {}
         self._starting = threading.Lock()
@@ -76,9 +78,10 @@ class Jobs:
                 if job.id.startswith(f"{kind}-") and job.status == "running"
             ]
             if len(running) >= limit:
+                which = "" if self.keeps_ids_secret else f": {', '.join(running)}"
                 raise Refused(
                     f"{len(running)} {kind} jobs are running, which is the limit. "
-                    f"Stop one, or wait for it: {', '.join(running)}."
+                    f"Stop one, or wait for it{which}."
                 )
             job_id = f"{kind}-{os.urandom(12).hex()}"
             job = Job(job_id, run, prepare(job_id))

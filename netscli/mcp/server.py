@@ -40,7 +40,8 @@ class Server:
     def __init__(self, runtime: Runtime, log_level: str | None = None) -> None:
         self.runtime = runtime
         self.log = Log(log_level)
-        self.tools = {tool.name: tool for tool in select_tools(runtime.settings.toolsets)}
+        listed = select_tools(runtime.settings.toolsets, runtime.integrations)
+        self.tools = {tool.name: tool for tool in listed}
         self.prompts = select_prompts(self.tools)
         self.workers = Workers(MAX_RUNNING)
         self.places = threading.Semaphore(MAX_CALLS)
@@ -97,11 +98,11 @@ class Server:
             "inputSchema": self._input_schemas[tool.name],
         }
         if revision >= revisions.SINCE_ANNOTATIONS:
-            read_only, idempotent, open_world = tool.effects.value
+            read_only, destructive, idempotent, open_world = tool.effects.value
             entry["annotations"] = {
                 "title": tool.title,
                 "readOnlyHint": read_only,
-                "destructiveHint": False,
+                "destructiveHint": destructive,
                 "idempotentHint": idempotent,
                 "openWorldHint": open_world,
             }

@@ -1,22 +1,50 @@
 """What calls share. A front end builds one of these; there is no other process-wide state."""
 
+import threading
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
 from netscli.core.budget import Budget
+from netscli.core.errors import InvalidInput, missing_extra
 from netscli.core.jobs import Jobs
 from netscli.core.policy import Policy
 from netscli.core.run import ProgressListener, Run
 from netscli.core.system import privileges
 from netscli.settings import Settings
+from netscli.settings.integrations import Integrations
+
+if TYPE_CHECKING:
+    from netscli.integrations.netbox.connection import NetBox
 
 
 class Runtime:
-    def __init__(self, settings: Settings, policy: Policy) -> None:
+    def __init__(
+        self, settings: Settings, policy: Policy, integrations: Integrations | None = None
+    ) -> None:
+        self.integrations = integrations or Integrations()
+        if self.integrations.netbox and not find_spec("httpx2"):
+            raise missing_extra("NETBOX_URL is set, and NetBox", "netbox")
         self.settings = settings
         self.policy = policy
         self.budget = Budget(privileges.descriptors_for_probes())
         self.jobs = Jobs()
+        self._netbox: NetBox | None = None
+        self._connecting = threading.Lock()
+
+    @property
+    def netbox(self) -> "NetBox":
+        if not self.integrations.netbox:
+            raise InvalidInput("NetBox is not set up. Set NETBOX_URL and NETBOX_TOKEN.")
+        from netscli.integrations.netbox.connection import NetBox
+
+        with self._connecting:
+            self._netbox = self._netbox or NetBox(self.integrations.netbox)
+            return self._netbox
 
     @classmethod
-    def for_assistant(cls, settings: Settings) -> "Runtime":
+    def for_assistant(
+        cls, settings: Settings, integrations: Integrations | None = None
+    ) -> "Runtime":
         """A model can be talked into things, so it keeps to the targets the operator allows."""
         policy = Policy(
             local_only=not settings.allow_public_targets,
@@ -24,12 +52,12 @@ class Runtime:
             deny=settings.deny_targets,
             max_ports=settings.max_ports,
         )
-        return cls(settings, policy)
+        return cls(settings, policy, integrations)
 
     @classmethod
-    def for_person(cls, settings: Settings) -> "Runtime":
+    def for_person(cls, settings: Settings, integrations: Integrations | None = None) -> "Runtime":
         """A person, or their script, may probe any address. The size limits still bind."""
-        return cls(settings, Policy(max_ports=settings.max_ports))
+        return cls(settings, Policy(max_ports=settings.max_ports), integrations)
 
     def new_run(
         self, time_limit_s: float | None = None, on_progress: ProgressListener | None = None

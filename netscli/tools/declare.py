@@ -23,12 +23,13 @@ class Call(Struct):
 
 
 class Effects(enum.Enum):
-    """Each is (read-only, idempotent, open-world). None of them destroys anything."""
+    """Each is (read-only, destructive, idempotent, open-world)."""
 
-    READS_THIS_MACHINE = (True, True, False)
-    SENDS_PROBES = (True, True, True)
-    RECORDS_TRAFFIC = (False, False, True)
-    STOPS_A_JOB = CHANGES_OUR_RECORDS = (False, True, False)
+    READS_THIS_MACHINE = (True, False, True, False)
+    SENDS_PROBES = READS_ANOTHER_SYSTEM = (True, False, True, True)
+    RECORDS_TRAFFIC = ADDS_TO_ANOTHER_SYSTEM = (False, False, False, True)
+    STOPS_A_JOB = CHANGES_OUR_RECORDS = (False, False, True, False)
+    OVERWRITES_IN_ANOTHER_SYSTEM = (False, True, True, True)
 
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Call], Outcome[Any]])

@@ -26,7 +26,7 @@ def test_the_all_extra_takes_in_every_extra_but_dev():
 
 
 def test_a_toolset_whose_library_is_missing_is_left_out_or_if_asked_for_refused(monkeypatch):
-    monkeypatch.setitem(catalogue.NEEDS_MODULE, "capture", "absent_library")
+    monkeypatch.setattr(catalogue, "find_spec", lambda name: None)
     names = [tool.name for tool in catalogue.select_tools(())]
     assert "scan_ports" in names
     assert not [name for name in names if "pcap" in name]

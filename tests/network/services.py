@@ -61,12 +61,23 @@ def mariadb(host, port):
     host.start("mariadbd", *options, f"--datadir={data}", f"--port={port}", ports=[port])
 
 
-def postgresql(host, port):
+def postgresql(host, port, owner="owner", settings=("shared_buffers=1MB",)):
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"), default=Path())
     require(str(programs / "postgres"))
     data = host.folder / "postgresql"
-    host.run(*_as_guest(host), programs / "initdb", "--no-sync", "--no-locale", "-D", data)
-    options = ("-D", data, "-h", "*", "-p", str(port), "-k", "", "-c", "shared_buffers=1MB")
+    layout = ("--no-sync", "--no-locale", "-E", "UTF8", "-A", "trust", "-U", owner)
+    host.run(*_as_guest(host), programs / "initdb", *layout, "-D", data)
+    options = (
+        "-D",
+        data,
+        "-h",
+        "*",
+        "-p",
+        str(port),
+        "-k",
+        "",
+        *(f"--{each}" for each in settings),
+    )
     return host.start(*_as_guest(host), programs / "postgres", *options, ports=[port])
 
 

@@ -2,13 +2,10 @@
 
 from importlib.util import find_spec
 
-from netscli.cli.declare import OK, Invocation, Option, UsageError, command, option
+from netscli.cli.declare import OK, Invocation, UsageError, command
+from netscli.cli.options import NETBOX, setting
 from netscli.core.errors import missing_extra
 from netscli.operations.runtime import Runtime
-
-
-def setting(flag: str, name: str, help: str) -> Option:
-    return option(flag, dest=name, metavar=flag.rpartition("-")[2].upper(), help=help)
 
 
 @command(
@@ -16,6 +13,7 @@ def setting(flag: str, name: str, help: str) -> Option:
     setting("--host", "MCP_HOST", "the address to listen on (default: 127.0.0.1)"),
     setting("--port", "MCP_PORT", "(default: 8000)"),
     setting("--log-level", "LOG_LEVEL", "debug, info, warning or error"),
+    *NETBOX,
     examples=["", "--transport http", "--transport http --host 0.0.0.0 --env-file probe.env"],
     shows_progress=False,
 )
@@ -24,10 +22,12 @@ def serve(call: Invocation) -> int:
     On stdio, an MCP client starts this for you: see 'netscli config --help'. Over HTTP, serving
     beyond this machine needs MCP_AUTH_TOKEN."""
     from netscli.mcp.server import Server
+    from netscli.settings.integrations import read_integrations
     from netscli.settings.serving import read_serving
 
     serving = read_serving(call.values)
-    runtime = Runtime.for_assistant(call.runtime.settings)
+    runtime = Runtime.for_assistant(call.runtime.settings, read_integrations(call.values))
+    runtime.jobs.keeps_ids_secret = serving.over_http
     server = Server(runtime, serving.log_level)
     if not serving.over_http:
         from netscli.mcp import stdio

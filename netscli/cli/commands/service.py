@@ -2,8 +2,8 @@
 
 import sys
 
-from netscli.cli.commands.serve import setting
 from netscli.cli.declare import FAILED, OK, Invocation, UsageError, command, one_of, switch
+from netscli.cli.options import setting
 from netscli.cli.output.screen import Screen
 
 

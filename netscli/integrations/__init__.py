@@ -1,0 +1,1 @@
+"""Other systems that netscli talks to. Each needs an extra, and is loaded on first use."""

@@ -1,0 +1,1 @@
+"""NetBox: reading any object, and writing behind a dry run."""

@@ -1,0 +1,26 @@
+"""One configured NetBox. Nothing is asked of it until a tool needs to."""
+
+import re
+
+from netscli.core.errors import CouldNotTest
+from netscli.core.run import Run
+from netscli.integrations.rest import RestClient
+from netscli.settings.integrations import NetBoxSettings
+
+Version = tuple[int, int, int]
+
+
+class NetBox:
+    def __init__(self, settings: NetBoxSettings) -> None:
+        self.settings = settings
+        token = settings.endpoint.token
+        scheme = "Bearer" if token.startswith("nbt_") else "Token"  # Version 2, or version 1.
+        self.rest = RestClient(settings.endpoint, f"{scheme} {token}")
+
+    def version(self, run: Run) -> Version:
+        """Asked each time, since a server outlives upgrades."""
+        status = self.rest.get(("status", ""), run)
+        stated = status.get("netbox-version") if isinstance(status, dict) else None
+        if not (match := re.match(r"(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?", str(stated))):
+            raise CouldNotTest("That server states no NetBox version. Check NETBOX_URL.")
+        return int(match[1]), int(match[2]), int(match[3] or 0)

@@ -1,0 +1,267 @@
+"""The one way that integrations speak REST.
+
+A token goes only to the configured URL: no redirect is followed, and no link in a reply is used
+as an address. Reads are retried. A write is sent once, and if no answer comes, we say so.
+"""
+
+import socket
+import ssl
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl, quote, urlsplit
+
+import httpx2
+import msgspec
+from msgspec import Struct
+
+from netscli import __version__
+from netscli.core.errors import CouldNotTest, InvalidInput, NetscliError
+from netscli.core.run import TICK_S, Run
+from netscli.core.text import capped, printable, quoted
+from netscli.core.threads import Task
+from netscli.settings.integrations import Endpoint
+
+MAX_REPLY_BYTES = 10 * 2**20
+MAX_PAGES = 1000
+CONNECT_TIMEOUT_S = 10
+RETRY_WAITS_S = (0.5, 1.0, 2.0)
+LONGEST_RETRY_AFTER_S = 10
+GATEWAY_FAILURES = (502, 504)  # A proxy gave up, which says nothing of what happened behind it.
+
+Path = Sequence[str | int]  # Segments. End with "" for a final slash.
+Query = Sequence[tuple[str, str | int]]
+
+
+class ApiError(NetscliError):
+    """The server answered, and not with success."""
+
+    def __init__(self, message: str, status: int, body: Any) -> None:
+        super().__init__(message)
+        self.status, self.body = status, body  # The body is None unless it was JSON.
+
+
+class OutcomeUnknown(NetscliError):
+    """A write may or may not have been made."""
+
+
+class _Failure(Exception):
+    def __init__(self, cause: str, *, sent: bool = True, passing: bool = False) -> None:
+        self.cause, self.sent, self.passing = cause, sent, passing
+
+
+class _Reply(Struct):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class RestClient:
+    def __init__(self, endpoint: Endpoint, authorization: str) -> None:
+        self._endpoint = endpoint
+        headers = {
+            "Authorization": authorization,
+            "Accept": "application/json",
+            "Accept-Encoding": "identity",  # So that the cap on a reply is a cap on memory.
+            "User-Agent": f"netscli/{__version__}",
+        }
+        self._client = httpx2.Client(
+            headers=headers,
+            verify=_verification(endpoint),
+            timeout=httpx2.Timeout(None, connect=min(CONNECT_TIMEOUT_S, endpoint.timeout_s)),
+            # A write on a kept connection that had just closed would have an unknown outcome.
+            limits=httpx2.Limits(max_keepalive_connections=0),
+        )
+
+    def get(self, path: Path, run: Run, query: Query = ()) -> Any:
+        return self._json(self._read("GET", path, run, query, MAX_REPLY_BYTES))
+
+    def options(self, path: Path, run: Run) -> Any:
+        return self._json(self._read("OPTIONS", path, run, (), MAX_REPLY_BYTES))
+
+    def download(self, path: Path, run: Run, query: Query = (), *, max_bytes: int) -> bytes:
+        """For a document, such as a schema, that is known to be larger than any result."""
+        return self._read("GET", path, run, query, max_bytes).body
+
+    def rows(self, path: Path, run: Run, query: Query = ()) -> Iterator[Any]:
+        """Every page's results. Of a `next` link only the query is used, on our own address."""
+        for _ in range(MAX_PAGES):
+            page = self.get(path, run, query)
+            if not isinstance(page, dict) or not isinstance(page.get("results"), list):
+                raise CouldNotTest(f"{self._endpoint.name} did not answer with a list of results.")
+            yield from page["results"]
+            if not page.get("next"):
+                return
+            query, previous = parse_qsl(urlsplit(str(page["next"])).query), query
+            if query == previous:
+                break
+        raise CouldNotTest(f"{self._endpoint.name} gave page after page without end.")
+
+    def write(
+        self,
+        method: str,
+        path: Path,
+        run: Run,
+        *,
+        json: Any = None,
+        files: Mapping[str, tuple[str, bytes]] | None = None,
+    ) -> Any:
+        name = self._endpoint.name
+        request = self._client.build_request(method, self._url(path), json=json, files=files)
+        try:
+            reply = self._send(request, run, MAX_REPLY_BYTES)
+            if reply.status in GATEWAY_FAILURES:
+                raise _Failure(f"A proxy before {name} answered {reply.status}.")
+            self._require_success(reply)
+            try:
+                return self._json(reply)
+            except CouldNotTest as error:
+                raise _Failure(str(error)) from None
+        except _Failure as failure:
+            if not failure.sent:
+                raise CouldNotTest(f"{failure.cause} Nothing was written.") from None
+            advice = f"Outcome unknown: look in {name} before you try again."
+            raise OutcomeUnknown(f"{failure.cause} {advice}") from None
+
+    def _read(self, method: str, path: Path, run: Run, query: Query, max_bytes: int) -> _Reply:
+        try:
+            request = self._client.build_request(method, self._url(path), params=tuple(query))
+        except httpx2.InvalidURL:
+            raise InvalidInput("The query is too long. Ask for fewer values at once.") from None
+        for wait_s in (*RETRY_WAITS_S, None):
+            try:
+                reply = self._send(request, run, max_bytes)
+            except _Failure as failure:
+                if wait_s is None or not failure.passing:
+                    raise CouldNotTest(failure.cause) from None
+                run.sleep(wait_s)
+                continue
+            asked_s = _retry_after_s(reply)
+            busy = reply.status == 429 or reply.status >= 500
+            if wait_s is None or not busy or asked_s > LONGEST_RETRY_AFTER_S:
+                break
+            run.sleep(max(wait_s, asked_s))
+        self._require_success(reply)
+        return reply
+
+    def _url(self, path: Path) -> str:
+        segments = [str(each) for each in path]
+        for segment in segments[:-1] if segments[-1] == "" else segments:
+            if not segment.strip(".") or "/" in segment or "\\" in segment:
+                raise InvalidInput(f"{quoted(segment)} cannot be part of an address.")
+        return "/".join([self._endpoint.api_url, *(quote(each, safe="") for each in segments)])
+
+    def _send(self, request: httpx2.Request, run: Run, max_bytes: int) -> _Reply:
+        name, limit_s = self._endpoint.name, self._endpoint.timeout_s
+        if run.stopped:
+            raise _Failure(f"{run.why_stopped} before {name} was asked.", sent=False)
+        line = _Line()
+        request.extensions["trace"] = line.notice
+        task = Task(partial(self._exchange, request, max_bytes))
+        until = time.monotonic() + limit_s
+        while not task.wait(TICK_S):
+            if run.stopped:
+                raise _Failure(f"{run.why_stopped} while waiting for {name}.", sent=line.cut())
+            if time.monotonic() > until:
+                raise _Failure(f"{name} did not answer within {limit_s:g} s.", sent=line.cut())
+        return task.result()
+
+    def _exchange(self, request: httpx2.Request, max_bytes: int) -> _Reply:
+        endpoint, body = self._endpoint, bytearray()
+        try:
+            response = self._client.send(request, stream=True)
+            try:
+                for chunk in response.iter_raw():
+                    body += chunk
+                    if len(body) > max_bytes:
+                        limit = f"the limit of {max_bytes // 2**20} MiB"
+                        raise _Failure(f"{endpoint.name}'s reply is over {limit}. Ask for less.")
+            finally:
+                response.close()
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
+            cause, advice = self._hidden(str(error) or "timed out"), f"{endpoint.prefix}_URL"
+            if "certificate" in cause.lower():
+                advice += f", or name its issuer in {endpoint.prefix}_CA_BUNDLE"
+            reason = f"Could not reach {endpoint.name} at {endpoint.api_url}: {cause}."
+            raise _Failure(f"{reason} Check {advice}.", sent=False) from None
+        except httpx2.HTTPError:
+            raise _Failure(f"{endpoint.name} broke off its reply.", passing=True) from None
+        return _Reply(response.status_code, response.headers, self._without_secret(bytes(body)))
+
+    def _require_success(self, reply: _Reply) -> None:
+        if 200 <= reply.status < 300:
+            return
+        endpoint, body = self._endpoint, None
+        with suppress(CouldNotTest):
+            body = self._json(reply)
+        said = body.get("detail") if isinstance(body, dict) and len(body) == 1 else None
+        detail = str(said or ("" if body is None else msgspec.json.encode(body).decode()))
+        if 300 <= reply.status < 400:
+            place = reply.headers.get("location", "").partition("?")[0]
+            detail = f"a redirect to {place}, which is not followed. Check {endpoint.prefix}_URL"
+        elif reply.status in (401, 403):
+            detail = f"{detail.rstrip('.')}. Check {endpoint.prefix}_TOKEN and its permissions"
+        elif body is None and reply.status == 404:
+            detail = f"its API has no such address. Check {endpoint.prefix}_URL"
+        detail = capped(printable(self._hidden(detail)), 2000).strip(". ")
+        message = f"{endpoint.name} answered {reply.status}{f': {detail}' if detail else ''}."
+        raise ApiError(message, reply.status, body)
+
+    def _json(self, reply: _Reply) -> Any:
+        try:
+            return msgspec.json.decode(reply.body) if reply.body else None
+        except (ValueError, msgspec.DecodeError, RecursionError):
+            endpoint = self._endpoint
+            raise CouldNotTest(
+                f"{endpoint.api_url} did not answer with JSON. Check {endpoint.prefix}_URL."
+            ) from None
+
+    def _hidden(self, text: str) -> str:
+        return self._without_secret(text.encode(errors="replace")).decode()
+
+    def _without_secret(self, data: bytes) -> bytes:
+        """Of a token with an id before a dot, the secret is the rest. A short one is any word."""
+        token = self._endpoint.token.encode()
+        for secret in (token, token.rpartition(b".")[2]):
+            data = data.replace(secret, b"[hidden]") if len(secret) >= 8 else data
+        return data
+
+
+class _Line:
+    """Lets the waiting thread hang up on a request, whichever stage it has reached."""
+
+    def __init__(self) -> None:
+        self._socket: socket.socket | None = None
+        self._cut = self._sending = False
+
+    def notice(self, event: str, details: Mapping[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            self._socket = details["return_value"].get_extra_info("socket")
+        elif event.endswith("send_request_headers.started"):
+            self._sending = True
+            if self._cut:
+                raise _Failure("Given up.")
+
+    def cut(self) -> bool:
+        """Whether any of the request may have left. If not, none ever will."""
+        self._cut = True
+        if self._socket:
+            with suppress(OSError):
+                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+        return self._sending
+
+
+def _verification(endpoint: Endpoint) -> ssl.SSLContext | bool:
+    if not (endpoint.verify and endpoint.ca_bundle):
+        return endpoint.verify
+    try:
+        return ssl.create_default_context(cafile=endpoint.ca_bundle)
+    except OSError:
+        raise InvalidInput(f"{endpoint.prefix}_CA_BUNDLE holds no PEM certificate.") from None
+
+
+def _retry_after_s(reply: _Reply) -> int:
+    asked = reply.headers.get("retry-after", "").strip()
+    return int(asked) if asked.isdecimal() and len(asked) < 10 else 0

@@ -1,0 +1,5 @@
+"""To come."""
+
+from netscli.tools.declare import Toolset
+
+writing = Toolset("netbox")
