@@ -12,7 +12,7 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       matrix:
         python: ["3.11", "3.13"]
@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - name: micromamba, which installs the conformance suite's Node
+      - name: micromamba, which installs the conformance suite's Node and NetBox's Python
         uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
@@ -30,7 +30,7 @@ jobs:
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           sudo modprobe -a bridge macvlan nf_conntrack nf_tables tun veth
       # The public test data is not in the repository.
-      - run: .ci/run -m "not public_data"
+      - run: .ci/run "not public_data"
 
   smoke:
     strategy:

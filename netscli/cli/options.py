@@ -63,14 +63,20 @@ def targets_of(args: Namespace, run: Run) -> list[str]:
     return typed if args.targets_file is None else typed + _read_targets(args.targets_file, run)
 
 
-def _read_targets(name: str, run: Run) -> list[str]:
-    # A stray byte in a comment does no harm, and one in a target is refused with its line.
-    reading = Task(lambda: read_saved_text(None if name == "-" else Path(name), errors="replace"))
+def read_text(name: str, run: Run, *, errors: str) -> str:
+    """A file, or standard input for "-"."""
+    reading = Task(lambda: read_saved_text(None if name == "-" else Path(name), errors=errors))
     while not reading.wait(TICK_S):  # A pipe or a keyboard may never end.
         if run.stopped:
             raise KeyboardInterrupt
+    return reading.result()
+
+
+def _read_targets(name: str, run: Run) -> list[str]:
+    # A stray byte in a comment does no harm, and one in a target is refused with its line.
+    text = read_text(name, run, errors="replace")
     targets: dict[str, None] = {}
-    for number, line in enumerate(reading.result().splitlines(), 1):
+    for number, line in enumerate(text.splitlines(), 1):
         # Files joined with `cat` keep each one's byte order mark.
         words = split_targets(line.partition("#")[0].replace("\ufeff", ""))
         try:

@@ -56,7 +56,7 @@ def nmap(arguments, prefix=()):
 
 
 def _timed(command):
-    environment = os.environ | {"XDG_DATA_HOME": str(seal.FOLDER / "data")}
+    environment = dict(os.environ)
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryFile() as output:
         started_at = time.perf_counter()

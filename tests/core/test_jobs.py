@@ -88,3 +88,12 @@ def test_shutting_down_stops_every_job_even_one_that_starts_late(runtime):
     late = start(runtime)
     runtime.jobs.wait(20)
     assert (early.status, late.status) == ("completed", "completed")
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_a_refusal_names_the_running_jobs_only_to_a_lone_client(runtime, secret):
+    runtime.jobs.keeps_ids_secret = secret
+    job = start(runtime, limit=1)
+    with pytest.raises(Refused) as refusal:
+        start(runtime, limit=1)
+    assert (job.id in str(refusal.value)) != secret

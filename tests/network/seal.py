@@ -45,6 +45,7 @@ def enter():
     for name, text in _FILES.items():
         _replace(Path(name).resolve(), text)
     os.environ["PATH"] += ":/usr/sbin:/sbin"
+    os.environ["XDG_DATA_HOME"] = str(FOLDER / "data")  # Test hosts stay out of the real history.
     _bring_up_loopback()
 
 

@@ -2,6 +2,7 @@
 
 from netscli.cli.commands import (
     about,
+    call,
     check,
     clients,
     health,
@@ -43,6 +44,7 @@ COMMANDS = {
         paths.routes,
         paths.listening,
         serve.serve,
+        call.call,
         service.mcp_service,
         clients.config,
         health.doctor,
