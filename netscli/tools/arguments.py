@@ -58,6 +58,9 @@ def _coerce(name: str, value: Any, schema: Schema) -> Any:
         if name == "ports" and all(isinstance(item, str | int | float) for item in items):
             return parse_ports(_coerce(name, item, schema["items"]) for item in items)
         return items
+    if kind == "object" and isinstance(value, str):
+        with suppress(ValueError, msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(value)
     if kind == "integer" and isinstance(value, str | float):
         number = _WHOLE_NUMBER.fullmatch(str(value))
         return int(number[1]) if number else value
@@ -76,7 +79,7 @@ def _as_list(value: Any) -> list[Any]:
         return value
     if not isinstance(value, str):
         return [value]
-    with suppress(msgspec.DecodeError, RecursionError):
+    with suppress(ValueError, msgspec.DecodeError, RecursionError):
         return msgspec.json.decode(value, type=list[Any])
     return [item.strip(" '\"") for item in value.strip().strip("[]").split(",") if item.strip()]
 

@@ -21,6 +21,9 @@ KEPT_FOR_S = 3600
 MAX_KEPT_RESULTS = 32
 MAX_KEPT_ROWS = 300_000
 _ROWS_AT_A_TIME = 200
+_NOTICES_BYTES = 800  # What it takes to say that a list, and its first row, were cut.
+_LEAST_LIST_BYTES = 2_000
+_PART_CHARACTERS = 4_000
 
 
 class More(Struct):
@@ -132,6 +135,11 @@ class Pages:
 
 
 def _advice(more: More) -> str:
+    if not more.next_offset:
+        return (
+            f"{more.path} lacks its largest fields; for their JSON, in parts to be joined, call "
+            f'get_more_results with result_id "{more.result_id}" and offset 0.'
+        )
     return (
         f"{more.path} stops after row {more.next_offset:,} of {more.total:,}; for more, call "
         f'get_more_results with result_id "{more.result_id}" and offset {more.next_offset}.'
@@ -159,18 +167,20 @@ def _is_rows(value: Any) -> bool:
 
 
 def _fit(value: Any, room: float, path: str, cuts: list[_Cut]) -> Any:
-    """Cut only lists, so that every other field survives. Outer cuts are recorded first."""
+    """Of a struct only lists are cut, so its other fields survive. Outer cuts come first."""
     if _size(value) <= room:
         return value
     if _is_rows(value):
         return _fit_rows(value, 0, room, path, cuts)
+    if isinstance(value, dict):
+        return _fit_open_object(value, room, path, cuts)
     if not isinstance(value, Struct):
         return value
     fields = {name: getattr(value, name) for name in value.__struct_fields__}
     large = [
         name
         for name, each in fields.items()
-        if (_is_rows(each) or isinstance(each, Struct)) and _size(each) > room / 8
+        if (_is_rows(each) or isinstance(each, Struct | dict)) and _size(each) > room / 8
     ]
     spare = room - sum(_size(each) for name, each in fields.items() if name not in large)
     changes = {}
@@ -180,6 +190,28 @@ def _fit(value: Any, room: float, path: str, cuts: list[_Cut]) -> Any:
         if f"{name}_truncated" in fields:
             changes[f"{name}_truncated"] = len(changes[name]) < len(fields[name])
     return replace(value, **changes)
+
+
+def _fit_open_object(
+    value: dict[str, Any], room: float, path: str, cuts: list[_Cut]
+) -> dict[str, Any]:
+    """Another system's object, in which any field can be of any size."""
+    sizes = {name: _size({name: each}) for name, each in value.items()}
+    by_size = sorted(sizes, key=sizes.__getitem__)
+    totals = [total for total in accumulate(map(sizes.__getitem__, by_size)) if total <= room / 2]
+    large = {name: value[name] for name in by_size[len(totals) :]}
+    share = (room - max(totals, default=0)) / max(len(large), 1) - _NOTICES_BYTES
+    if share >= _LEAST_LIST_BYTES and all(map(_is_objects, large.values())):
+        inside = "" if path == "results" else f"{path}."
+        return value | {name: _fit(large[name], share, inside + name, cuts) for name in large}
+    text = msgspec.json.encode(large).decode()
+    starts = range(0, len(text), _PART_CHARACTERS)
+    cuts.append(_Cut(path, [{"json": text[at : at + _PART_CHARACTERS]} for at in starts], 0))
+    return {name: each for name, each in value.items() if name not in large}
+
+
+def _is_objects(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, dict) for each in value)
 
 
 def _fit_rows(

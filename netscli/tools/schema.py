@@ -25,8 +25,8 @@ def output_schema(tool: Tool) -> Schema:
     envelope = _flat_schema(Envelope, keep_null=True)
     return {
         "type": "object",
-        "properties": value["properties"] | envelope["properties"],
-        "required": value["required"] + envelope["required"],
+        "properties": value.get("properties", {}) | envelope["properties"],
+        "required": value.get("required", []) + envelope["required"],
     }
 
 
@@ -49,9 +49,11 @@ def _flat_schema(declared: Any, *, keep_null: bool) -> Schema:
             node.setdefault("type", "string")
         if "properties" in node:
             node["properties"] = {name: flatten(each) for name, each in node["properties"].items()}
+        if "additionalProperties" in node:
+            node["additionalProperties"] = flatten(node["additionalProperties"])
         if node["type"] == "array":
             node["items"] = flatten(node["items"])
-        if keep_null or node.get("default", None) in (None, []):
+        if keep_null or node.get("default", None) in (None, [], {}):
             node.pop("default", None)
         return node
 

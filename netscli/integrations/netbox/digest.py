@@ -1,0 +1,84 @@
+"""Keeps what a server's schema says, since the schema is 15 MB and takes NetBox seconds to make."""
+
+import hashlib
+import os
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from netscli import __version__
+from netscli.core.errors import CouldNotTest, NetscliError
+from netscli.core.run import TICK_S, Run
+from netscli.integrations.netbox.openapi import Terms, read_terms
+from netscli.integrations.rest import RestClient
+from netscli.settings.integrations import NetBoxSettings
+
+MAX_SCHEMA_BYTES = 64 * 2**20
+KEPT_FOR_S = 24 * 3600
+FRESH_FOR_S = 60  # A digest this young is not fetched again to confirm a refusal.
+_IDENTIFYING = ("netbox-version", "netbox-full-version", "plugins")
+
+
+class Digest(Struct):
+    installation: str
+    fetched_at: float
+    types: dict[str, Terms]
+
+
+class DigestCache:
+    def __init__(self, rest: RestClient, settings: NetBoxSettings) -> None:
+        self._rest = rest
+        self._file = settings.cache_folder / f"netbox-{_hash(settings.endpoint.api_url)}.json"
+        self._digest: Digest | None = None
+        self._lock = threading.Lock()
+
+    def get(self, status: dict[str, Any], run: Run, max_age_s: float) -> Digest:
+        installation = _hash([__version__, *map(status.get, _IDENTIFYING)])
+
+        def usable(digest: Digest | None) -> Digest | None:
+            if digest and digest.installation == installation:
+                return digest if 0 <= time.time() - digest.fetched_at <= max_age_s else None
+            return None
+
+        if digest := usable(self._digest):
+            return digest
+        while not self._lock.acquire(timeout=TICK_S):
+            if run.stopped:
+                raise CouldNotTest(f"{run.why_stopped} while waiting for NetBox's schema.")
+        try:
+            digest = usable(self._digest) or usable(self._load()) or self._fetch(installation, run)
+            self._digest = digest
+            return digest
+        finally:
+            self._lock.release()
+
+    def _load(self) -> Digest | None:
+        with suppress(OSError, ValueError, msgspec.DecodeError):
+            return msgspec.json.decode(self._file.read_bytes(), type=Digest)
+        return None
+
+    def _fetch(self, installation: str, run: Run) -> Digest:
+        # NetBox keeps its schema for a day by address, even when a plugin is added meanwhile.
+        query = [("format", "json"), ("installation", installation)]
+        try:
+            schema = self._rest.download(("schema", ""), run, query, max_bytes=MAX_SCHEMA_BYTES)
+            digest = Digest(installation, time.time(), read_terms(schema))
+        except NetscliError as error:
+            raise CouldNotTest(
+                f"Names cannot be checked without NetBox's schema, so the call was not made. "
+                f"{error} If NetBox is slow, try again or raise NETBOX_TIMEOUT."
+            ) from None
+        with suppress(OSError):  # Without the file, the next process is slower and no less right.
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            unfinished = self._file.with_suffix(f".{os.urandom(4).hex()}")
+            unfinished.write_bytes(msgspec.json.encode(digest))
+            unfinished.replace(self._file)
+        return digest
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="sorted")).hexdigest()[:16]

@@ -1,0 +1,10 @@
+"""Suggestions for a name that NetBox does not know."""
+
+import difflib
+from collections.abc import Iterable
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence with a space before it, or nothing."""
+    nearest = difflib.get_close_matches(name[:80].lower(), list(known), 5, 0.55)
+    return f" Nearest: {', '.join(nearest)}." if nearest else ""

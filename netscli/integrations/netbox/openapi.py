@@ -1,0 +1,112 @@
+"""The names that each type takes, boiled down from NetBox's OpenAPI schema."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Raw, Struct, field
+
+from netscli.core.errors import CouldNotTest
+
+FilterKind = Literal["many", "one", "boolean"]
+_KINDS: dict[str, FilterKind] = {"array": "many", "boolean": "boolean"}
+
+
+class Terms(Struct):
+    filters: dict[str, FilterKind]
+    fields: list[str]
+    on_create: list[str]  # Empty if the type cannot be created.
+    on_update: list[str]
+
+
+class _Shape(Struct):
+    ref: str = field(name="$ref", default="")
+    type: Any = None
+    items: "_Shape | None" = None
+    one_of: "list[_Shape]" = field(name="oneOf", default=[])
+    properties: dict[str, Raw] = {}
+
+
+class _Parameter(Struct):
+    name: str
+    place: str = field(name="in", default="")
+    schema: _Shape = field(default_factory=_Shape)
+
+
+class _Media(Struct):
+    schema: _Shape = field(default_factory=_Shape)
+
+
+class _Message(Struct):
+    content: dict[str, _Media] = {}
+
+
+class _Operation(Struct, rename="camel"):
+    parameters: list[_Parameter] = []
+    request_body: _Message | None = None
+    responses: dict[str, _Message] = {}
+
+
+class _Operations(Struct):
+    get: _Operation | None = None
+    post: _Operation | None = None
+    patch: _Operation | None = None
+
+
+class _Components(Struct):
+    schemas: dict[str, Raw]
+
+
+class _Document(Struct):
+    paths: dict[str, Raw]
+    components: _Components
+
+
+def read_terms(schema: bytes) -> dict[str, Terms]:
+    """By path, such as `dcim/sites`. A plugin's odd entry costs only that entry."""
+    found = {}
+    try:
+        document = msgspec.json.decode(schema, type=_Document)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        raise CouldNotTest("Its reply is not an OpenAPI schema.") from None
+    for address in document.paths:
+        try:
+            if "{" not in address and (terms := _terms(document, address)):
+                found[address.partition("/api/")[2].strip("/")] = terms
+        except (ValueError, msgspec.DecodeError, RecursionError):
+            continue
+    if not found:
+        raise CouldNotTest("Its schema describes no type.")
+    return found
+
+
+def _terms(document: _Document, address: str) -> Terms | None:
+    many, one = (
+        msgspec.json.decode(document.paths.get(each, b"{}"), type=_Operations)
+        for each in (address, address + "{id}/")
+    )
+    if not many.get:
+        return None
+
+    def keys(message: _Message | None) -> list[str]:
+        media = message.content.get("application/json") if message else None
+        return _property_names(document, media.schema) if media else []
+
+    return Terms(
+        filters={
+            each.name: _KINDS.get(str(each.schema.type), "one")
+            for each in many.get.parameters
+            if each.place == "query"
+        },
+        fields=keys(one.get.responses.get("200") if one.get else None),
+        on_create=keys(many.post.request_body if many.post else None),
+        on_update=keys(one.patch.request_body if one.patch else None),
+    )
+
+
+def _property_names(document: _Document, shape: _Shape) -> list[str]:
+    if shape.ref:
+        component = document.components.schemas.get(shape.ref.rpartition("/")[2], b"{}")
+        return _property_names(document, msgspec.json.decode(component, type=_Shape))
+    if inner := shape.items or next(iter(shape.one_of), None):  # One object, or a list of them.
+        return _property_names(document, inner)
+    return list(shape.properties)
