@@ -137,3 +137,30 @@ def test_a_large_scan_is_read_in_pages_without_scanning_again(lab, tools):
     assert "there are 1000 rows" in tools.error(
         "get_more_results", result_id=result_id, offset=1001
     )
+
+
+@pytest.mark.parametrize(
+    "large",
+    [
+        {"text": 'é"\x01' * 50_000},
+        {"numbers": list(range(50_000))},
+        {"nested": {"deep": ["x" * 90_000]}},
+        {f"key{number}": number for number in range(20_000)},
+        {f"list{number}": [{"text": "x" * 9_000}] for number in range(40)},
+    ],
+    ids=lambda value: next(iter(value)),
+)
+def test_an_open_object_of_any_shape_fits_and_loses_nothing(large):
+    pages = Pages()
+    shown, envelope = page(pages, {"id": 1} | large)
+    (more,) = envelope.more
+    parts = reassembled(pages, pages.rest(more.result_id, more.next_offset))
+    assert shown["id"] == 1
+    assert shown | msgspec.json.decode("".join(each["json"] for each in parts)) == {"id": 1} | large
+
+
+def test_lists_of_objects_in_an_open_object_share_the_room():
+    found = {name: [{"name": each} for each in rows(500)] for name in "abcdefgh"} | {"none": []}
+    shown, envelope = page(Pages(), found)
+    assert shown.pop("none") == []
+    assert {more.path: found[more.path][: more.next_offset] for more in envelope.more} == shown

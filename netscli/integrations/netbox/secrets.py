@@ -5,6 +5,7 @@ from typing import Any
 HIDDEN = "[hidden]"
 _SECRETS = frozenset(
     {"auth_key", "auth_psk", "aws_secret_access_key", "password", "preshared_key", "secret"}
+    | {"additional_headers"}  # Of a webhook, where its Authorization goes.
 )
 _OF_A_TOKEN = _SECRETS | {"key", "token", "plaintext", "display"}  # Old ones display as their key.
 

@@ -16,6 +16,20 @@ from netscli.integrations.netbox.types import ObjectType
 
 T = TypeVar("T")
 
+# Where the schema misleads, as found by comparing it with the serializers of NetBox 4.7.
+_WRITABLE_BUT_UNLISTED = {
+    "extras.configcontext": ["data_file"],
+    "extras.configcontextprofile": ["data_file"],
+    "extras.configtemplate": ["data_file"],
+    "extras.exporttemplate": ["data_file"],
+    "users.token": ["allowed_ips"],
+}
+_NEVER_SORTED = {
+    *("a_terminations", "b_terminations", "front_ports", "rear_ports", "ports", "permissions"),
+    *("attributes", "custom_fields", "tags", "choices_count", "unit_count"),
+    *("ipam.service.protocol", "ipam.servicetemplate.protocol", "extras.taggeditem.object_type"),
+}
+
 
 class UnknownName(InvalidInput):
     """The schema, as we last saw it, lacks this name."""
@@ -42,13 +56,16 @@ def check_body(
     netbox: NetBox, object_type: ObjectType, data: dict[str, Any], run: Run, *, creating: bool
 ) -> None:
     name = object_type.name
+    unlisted = _WRITABLE_BUT_UNLISTED.get(name, [])
+    if unlisted and netbox.version(run) < (4, 7):
+        unlisted = []
 
     def check(terms: Terms) -> None:
         writable = terms.on_create if creating else terms.on_update
         if not writable:
             raise UnknownName(f"NetBox's API cannot {'create' if creating else 'update'} {name}.")
         for key in data:
-            if key in writable:
+            if key in writable or key in unlisted:
                 continue
             if key in terms.fields:
                 raise UnknownName(f"{quoted(key)} is read-only on {name}. Leave it out.")
@@ -89,7 +106,7 @@ def check_ordering(ordering: Sequence[str], terms: Terms, owner: str) -> None:
         name
         for name in terms.fields
         if (name in stored or name in ("id", "created", "last_updated") or name.endswith("_count"))
-        and name not in ("custom_fields", "tags")
+        and _NEVER_SORTED.isdisjoint((name, f"{owner}.{name}"))
     ]
     for name in ordering:
         if name.removeprefix("-") not in sortable:

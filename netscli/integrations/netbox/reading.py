@@ -1,0 +1,176 @@
+"""Reading objects: a page of a type, one by its id, a search across types, the change log."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from netscli.core.errors import CouldNotTest, InvalidInput, LookupFailed, NetscliError
+from netscli.core.run import Run
+from netscli.core.text import counted
+from netscli.core.threads import Task
+from netscli.integrations.netbox.connection import NetBox
+from netscli.integrations.netbox.custom_fields import custom_fields, custom_filters
+from netscli.integrations.netbox.filters import ARGUMENTS, filter_query
+from netscli.integrations.netbox.openapi import Terms
+from netscli.integrations.netbox.page import Object, Page
+from netscli.integrations.netbox.secrets import without_secrets
+from netscli.integrations.netbox.types import ObjectType, resolve_type
+from netscli.integrations.netbox.vocabulary import (
+    UnknownName,
+    check_fields,
+    check_ordering,
+    checked,
+)
+from netscli.integrations.rest import ApiError
+
+MOST_ROWS = 100
+SEARCHES_AT_ONCE = 4
+SEARCHED_BY_DEFAULT = (
+    "dcim.device",
+    "dcim.site",
+    "ipam.ipaddress",
+    "dcim.interface",
+    "dcim.rack",
+    "ipam.vlan",
+    "circuits.circuit",
+    "virtualization.virtualmachine",
+)
+Query = list[tuple[str, str]]
+
+
+class View(Struct, kw_only=True):
+    """Which of the matching objects to show, and how much of each."""
+
+    limit: int = 50
+    offset: int = 0
+    ordering: list[str] = []
+    fields: list[str] = []
+    brief: bool = False
+
+
+def get_objects(netbox: NetBox, name: str, filters: dict[str, Any], view: View, run: Run) -> Page:
+    object_type = resolve_type(netbox, name, run)
+    fields, ordering = _names(view.fields), _names(view.ordering)
+    uses_custom = any(each.startswith("cf_") for each in filters)
+    custom = custom_fields(netbox, object_type, run) if uses_custom else []
+
+    def check(terms: Terms) -> Query:
+        check_fields(fields, terms.fields, object_type.name)
+        check_ordering(ordering, terms, object_type.name)
+        offered = terms.filters | custom_filters(custom, terms)
+        return filter_query(filters, offered, object_type.name)
+
+    query = checked(netbox, object_type, run, check) if filters or fields or ordering else []
+    if ordering:  # Rows that tie could otherwise repeat, or go missing, between pages.
+        query.append(("ordering", ",".join([*ordering, "id"])))
+    limit = run.clamp("limit", view.limit, 1, MOST_ROWS)
+    query += [("limit", str(limit)), ("offset", str(view.offset)), *_shape(fields, view.brief)]
+    return _page(netbox, object_type, query, run)
+
+
+def get_object(
+    netbox: NetBox, name: str, object_id: int, fields: Sequence[str], brief: bool, run: Run
+) -> Object:
+    object_type = resolve_type(netbox, name, run)
+    if chosen := _names(fields):
+        checked(netbox, object_type, run, lambda terms: check_fields(chosen, terms.fields, name))
+    found = _get(netbox, object_type, [object_id], _shape(chosen, brief), run)
+    if not isinstance(found, dict):
+        raise CouldNotTest("NetBox did not answer with an object. Check NETBOX_URL.")
+    shown: Object = without_secrets(found, object_type.name)
+    return shown
+
+
+def get_changes(netbox: NetBox, filters: dict[str, Any], run: Run) -> Page:
+    """The tool has no other argument, so here the paging keys do belong among the filters."""
+    paging = {name: each for name, each in filters.items() if name in ARGUMENTS}
+    for name in ("ordering", "fields"):
+        if isinstance(paging.get(name), str):
+            paging[name] = [paging[name]]
+    try:
+        view = msgspec.convert(paging, View, strict=False)
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"A paging key in filters is wrong: {error}.") from None
+    if view.offset < 0:
+        raise InvalidInput("The offset cannot be negative.")
+    selecting = {name: each for name, each in filters.items() if name not in paging}
+    return get_objects(netbox, "core.objectchange", selecting, view, run)
+
+
+def search(
+    netbox: NetBox, text: str, names: Sequence[str], fields: Sequence[str], limit: int, run: Run
+) -> dict[str, list[Object]]:
+    wanted = dict.fromkeys(_names(names) or SEARCHED_BY_DEFAULT)
+    types = list(dict.fromkeys(resolve_type(netbox, name, run) for name in wanted))
+    offered = {each: checked(netbox, each, run, partial(_searchable, each)) for each in types}
+    chosen = _names(fields)
+    anywhere = sorted({name for known in offered.values() for name in known})
+    check_fields(chosen, anywhere, "any type searched")
+    query = [("q", text.strip()), ("limit", str(run.clamp("limit", limit, 1, MOST_ROWS)))]
+
+    def search_one(object_type: ObjectType) -> Page:
+        own = [name for name in chosen if name in offered[object_type]]
+        shape = _shape(own, brief=bool(chosen))  # Brief, for a type with none of the fields.
+        try:
+            return _page(netbox, object_type, query + shape, run)
+        except NetscliError as error:
+            raise CouldNotTest(
+                f"The search of {object_type.name} failed. {error} "
+                "To search without it, name the other types in object_types."
+            ) from None
+
+    found = {}
+    for start in range(0, len(types), SEARCHES_AT_ONCE):
+        batch = types[start : start + SEARCHES_AT_ONCE]
+        for name, task in [(each.name, Task(partial(search_one, each))) for each in batch]:
+            page = task.result()
+            found[name] = page.results
+            if page.count > len(page.results):
+                run.note(
+                    f"{name} has {counted(page.count, 'result')}, {len(page.results)} shown. "
+                    "For the rest, use netbox_get_objects with the filter q."
+                )
+    return found
+
+
+def _searchable(object_type: ObjectType, terms: Terms) -> list[str]:
+    if "q" not in terms.filters:
+        raise UnknownName(
+            f"NetBox cannot search {object_type.name}. Filter it with netbox_get_objects."
+        )
+    return terms.fields
+
+
+def _names(given: Sequence[str]) -> list[str]:
+    return [name.strip() for each in given for name in each.split(",") if name.strip()]
+
+
+def _shape(fields: Sequence[str], brief: bool) -> Query:
+    if fields:
+        return [("fields", ",".join(fields))]
+    return [("brief", "true")] if brief else []  # NetBox takes brief=false for true.
+
+
+def _page(netbox: NetBox, object_type: ObjectType, query: Query, run: Run) -> Page:
+    try:
+        page = msgspec.convert(_get(netbox, object_type, [], query, run), Page)
+    except msgspec.ValidationError:
+        raise CouldNotTest(f"NetBox did not answer with a page of {object_type.name}.") from None
+    page.results = without_secrets(page.results, object_type.name)
+    return page
+
+
+def _get(netbox: NetBox, object_type: ObjectType, ids: list[int], query: Query, run: Run) -> Any:
+    try:
+        return netbox.rest.get((*object_type.path, *ids, ""), run, query)
+    except ApiError as error:
+        if error.status == 404 and error.body is None:  # Says so, if this release lacks the type.
+            checked(netbox, object_type, run, lambda terms: None)
+        elif error.status == 404 and ids:
+            raise LookupFailed(
+                f"NetBox has no {object_type.name} with id {ids[0]} that this token may view."
+            ) from None
+        raise
