@@ -36,7 +36,8 @@ class ObjectsArgs(Args, kw_only=True):
 def netbox_get_objects(args: ObjectsArgs, call: Call) -> Outcome[Page]:
     """List NetBox objects of one type. count is the number of all matches; while next is set, raise
     offset by limit. A filter cannot reach through a relation (device__site): look up the related
-    object, then filter by its id. Unknown filters are refused, with the nearest names."""
+    object, then filter by its id. Unknown filters are refused, with the nearest names. Finish a
+    truncated page with get_more_results first."""
     from netscli.integrations.netbox.reading import View, get_objects
 
     view = View(**{name: getattr(args, name) for name in View.__struct_fields__})

@@ -7,8 +7,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from netscli.core.errors import InvalidInput
+from netscli.integrations.netbox.custom_fields import custom_fields, custom_filters
 from netscli.integrations.netbox.types import CORE_TYPES
-from netscli.integrations.netbox.vocabulary import check_body
+from netscli.integrations.netbox.vocabulary import check_body, checked
 
 SITES = ["Read Aarhus", "Read Bonn & Köln", "Read Cork"]
 AARHUS, BONN, CORK = SITES
@@ -238,3 +239,30 @@ def test_parallel_calls_each_get_their_own_answer(netbox, sites):
     sites({})
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(ask, SITES)) == [[name] for name in SITES]
+
+
+def test_the_shell_prints_an_object_as_json(sites, netscli, made):
+    which = json.dumps({"object_type": "dcim.site", "object_id": made[1], "fields": ["name"]})
+    assert netscli(f"call netbox_get_object_by_id --args '{which}'").json == {"name": BONN}
+
+
+def test_each_filter_that_we_offer_on_a_custom_field_is_one_that_netbox_has(netbox, sites, tools):
+    body = {"name": "read", "extra_choices": [["a", "A"]]}
+    choices = {"choice_set": netbox("POST", "extras/custom-field-choice-sets/", body)["id"]}
+    plain = ("text", "longtext", "url", "integer", "decimal", "boolean", "date", "datetime", "json")
+    needs = {kind: {} for kind in plain} | dict.fromkeys(("select", "multiselect"), choices)
+    needs |= {kind: {"related_object_type": "dcim.site"} for kind in ("object", "multiobject")}
+    bodies = [
+        {"name": f"{kind}_{logic}", "type": kind, "filter_logic": logic, **needs[kind]}
+        | {"object_types": ["ipam.rir"]}
+        for kind in needs
+        for logic in ("loose", "exact")
+    ]
+    netbox("POST", "extras/custom-fields/", bodies)
+    runtime = tools.server.runtime
+    where = (runtime.netbox, CORE_TYPES["ipam.rir"], runtime.new_run(60))
+    ours = checked(*where, lambda terms: custom_filters(custom_fields(*where), terms))
+    code = "from ipam.filtersets import RIRFilterSet; print(*RIRFilterSet().filters)"
+    theirs = {each for each in netbox.server.manage("shell", "-c", code).split() if "cf_" in each}
+    assert set(ours) <= theirs
+    assert {each for each in theirs if "__" not in each} <= set(ours)
