@@ -1,0 +1,118 @@
+"""Our script in NetBox: its source, finding it, and installing it.
+
+The source is validator.py.in. It runs in NetBox's worker, and is only data here.
+"""
+
+import keyword
+import re
+from importlib.resources import files
+
+from msgspec import Struct
+
+from netscli.core.errors import CouldNotTest, InvalidInput, Refused
+from netscli.core.run import Run
+from netscli.core.text import quoted
+from netscli.integrations.netbox.connection import NetBox, Version
+from netscli.integrations.rest import ApiError
+from netscli.settings.integrations import DEFAULT_SCRIPT
+
+REVISION = 1
+INSTALL = "netscli netbox install-validator"
+UPLOADS_SINCE, REPLACES_SINCE = (4, 5, 7), (4, 6, 5)
+_DESCRIPTION = re.compile(r"Tries one write for netscli and rolls it back\. Revision (\d{1,6})\.")
+
+
+class Installed(Struct):
+    id: int
+    module_id: int
+    revision: int | None  # None if the script is not ours.
+
+
+class TooOldToUpload(CouldNotTest):
+    """The script has to be added by hand."""
+
+
+def dotted(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+def source(script: str) -> str:
+    """With the class named as in `script`, which is "module.Class"."""
+    name = script.partition(".")[2]
+    if not name.isidentifier() or keyword.iskeyword(name):
+        raise InvalidInput(f"DRY_RUN_SCRIPT is {quoted(script)}. Write it like {DEFAULT_SCRIPT}.")
+    text = files(__package__).joinpath("validator.py.in").read_text(encoding="utf-8")
+    return text.replace("class DryRun(", f"class {name}(")
+
+
+def find(netbox: NetBox, run: Run) -> Installed | None:
+    module, _, name = netbox.settings.dry_run_script.partition(".")
+    for script in netbox.rest.rows(("extras", "scripts", ""), run, [("name", name)]):
+        if script.get("display") == f"{name} ({module})":
+            ours = _DESCRIPTION.fullmatch(str(script.get("description")))
+            return Installed(script["id"], script["module"], int(ours[1]) if ours else None)
+    return None
+
+
+def require(netbox: NetBox, run: Run) -> Installed:
+    """Any other script might write, so none is ever run."""
+    script, found = netbox.settings.dry_run_script, find(netbox, run)
+    if found is None:
+        raise CouldNotTest(
+            f"NetBox has no script {script}, or this token's user may not view it. "
+            f"Install it with: {INSTALL}."
+        )
+    if found.revision is None:
+        raise CouldNotTest(
+            f"The script {script} is not netscli's, or NetBox cannot load it. Delete it in NetBox "
+            f"or set DRY_RUN_SCRIPT to a free name, then run: {INSTALL}."
+        )
+    if found.revision != REVISION:
+        raise CouldNotTest(
+            f"The script {script} is revision {found.revision}, and this netscli needs "
+            f"{REVISION}. Replace it with: {INSTALL}."
+        )
+    return found
+
+
+def install(netbox: NetBox, run: Run) -> bool:
+    """Whether an earlier copy was replaced. A file that holds anyone else's script never is."""
+    if netbox.settings.read_only:
+        raise Refused(
+            "NETBOX_READ_ONLY is set, so nothing was uploaded. Unset it, or use --print and add "
+            "the script by hand."
+        )
+    script = netbox.settings.dry_run_script
+    file_name = f"{script.partition('.')[0]}.py"
+    upload = {"file": (file_name, source(script).encode())}
+    taken = Refused(
+        f"NetBox's {file_name} is not netscli's alone, or cannot be loaded or viewed, so it was "
+        "left as it is. Delete it in NetBox, or set DRY_RUN_SCRIPT to a free name."
+    )
+    version, found = netbox.version(run), find(netbox, run)
+    if found and (found.revision is None or _has_company(netbox, found, run)):
+        raise taken
+    if version < (needed := REPLACES_SINCE if found else UPLOADS_SINCE):
+        raise TooOldToUpload(
+            f"NetBox {dotted(version)} cannot {'replace' if found else 'add'} a script through "
+            f"its API; that came with {dotted(needed)}."
+        )
+    method, place = ("PUT", ("upload", file_name)) if found else ("POST", ("upload",))
+    try:
+        netbox.rest.write(method, ("extras", "scripts", *place, ""), run, files=upload)
+    except ApiError as error:
+        if error.status == 400 and "already exists" in str(error):
+            raise taken from None
+        if error.status in (403, 404):
+            raise CouldNotTest(
+                f"{error} Uploading needs a token that may write, and permission to "
+                f"{'change' if found else 'add'} script modules."
+            ) from None
+        raise
+    require(netbox, run)
+    return found is not None
+
+
+def _has_company(netbox: NetBox, ours: Installed, run: Run) -> bool:
+    scripts = netbox.rest.rows(("extras", "scripts", ""), run, [("module_id", ours.module_id)])
+    return any(script["id"] != ours.id for script in scripts)
