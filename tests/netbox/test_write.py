@@ -284,8 +284,9 @@ def test_a_dry_run_meets_custom_validators_and_protection_rules(ready, tools):
     configure = "from core.models import ConfigRevision as C; C.objects.create(data={})"
     ready.server.manage("shell", "-c", configure.format(rules))
     updated, deleted = tools.call(UPDATE, **it, data={"name": "n"}), tools.call(DELETE, **it)
+    real = tools.error(UPDATE, **it, data={"name": "n"}, dry_run=False)
     ready.server.manage("shell", "-c", configure.format({}))
-    assert "request.user.username" in updated["errors"][0]
+    assert "request.user.username" in real and real.endswith(updated["errors"][0])
     assert "protection rule" in deleted["errors"][0]
 
 
