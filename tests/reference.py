@@ -24,7 +24,8 @@ def render():
         for tool in toolset.tools:
             lines += [f"### {tool.name}\n", f"{tool.description}\n"]
             lines += _arguments(input_schema(tool))
-            lines.append(f"Returns {_result(output_schema(tool))}.\n")
+            fields = _result(output_schema(tool))
+            lines += [f"Returns {fields}.\n"] if fields else []
     return "\n".join(lines)
 
 

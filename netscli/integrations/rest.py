@@ -188,7 +188,7 @@ class RestClient:
             raise _Failure(f"{reason} Check {advice}.", sent=False) from None
         except httpx2.HTTPError:
             raise _Failure(f"{endpoint.name} broke off its reply.", passing=True) from None
-        return _Reply(response.status_code, response.headers, self._without_secret(bytes(body)))
+        return _Reply(response.status_code, response.headers, self.without_secret(bytes(body)))
 
     def _require_success(self, reply: _Reply) -> None:
         if 200 <= reply.status < 300:
@@ -219,9 +219,9 @@ class RestClient:
             ) from None
 
     def _hidden(self, text: str) -> str:
-        return self._without_secret(text.encode(errors="replace")).decode()
+        return self.without_secret(text.encode(errors="replace")).decode()
 
-    def _without_secret(self, data: bytes) -> bytes:
+    def without_secret(self, data: bytes) -> bytes:
         """Of a token with an id before a dot, the secret is the rest. A short one is any word."""
         token = self._endpoint.token.encode()
         for secret in (token, token.rpartition(b".")[2]):

@@ -164,7 +164,7 @@ def _verdict_in(job: dict[str, Any], nonce: str) -> str | None:
 
 def _open(netbox: NetBox, sealed: str, key: str) -> Verdict:
     try:
-        text = netbox.rest._without_secret(Fernet(key).decrypt(sealed))
+        text = netbox.rest.without_secret(Fernet(key).decrypt(sealed))
         verdict = msgspec.json.decode(text, type=Verdict)
     except (InvalidToken, ValueError, msgspec.DecodeError):
         verdict = Verdict()
