@@ -27,7 +27,7 @@ class Parser(ArgumentParser):
         self.exit(USAGE, f"{self.prog}: {printable(message)}\nSee '{self.prog} --help'.\n")
 
 
-def build_parser() -> ArgumentParser:
+def build_parser(only: Command | None = None) -> ArgumentParser:
     parser = Parser(
         prog="netscli",
         description=DESCRIPTION,
@@ -38,7 +38,7 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("-V", "--version", action="version", version=f"netscli {__version__}")
     _add_global_options(parser, default=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    for command in COMMANDS.values():
+    for command in [only] if only else COMMANDS.values():
         _add_options(
             command,
             commands.add_parser(
@@ -54,7 +54,8 @@ def build_parser() -> ArgumentParser:
 
 
 def parse(arguments: Sequence[str]) -> tuple[Command, Namespace]:
-    parser = build_parser()
+    # Building every command's options would add a tenth to the start-up time.
+    parser = build_parser(COMMANDS.get(arguments[0]) if arguments else None)
     args, unknown = parser.parse_known_args(arguments)
     # argparse ends a list of targets at the first flag.
     if "targets" in args and not any(word.startswith("-") for word in unknown):

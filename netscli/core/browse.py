@@ -105,7 +105,7 @@ def converse(
             gap_s = 2 * repeats.get(question, (0.0, 0.5))[1]
             repeats[question] = (now + gap_s, gap_s)
         querier.ask(due)
-        for record in querier.receive(0.02):
+        for record in querier.receive(0.005):  # Brief, since discovery waits for our end.
             directory.add(record)
         if is_over():
             return

@@ -69,16 +69,18 @@ class Pacer:
         self, targets: Sequence[Target], send: Callable[[Target], None]
     ) -> Iterator[tuple[Target, str | None]]:
         """Yields each target with None once it is sent, or with the reason that it was not."""
-        position = 0
+        position, due_at = 0, time.monotonic()
         while position < len(targets) and not self._run.stopped:
-            started_at = time.monotonic()
+            # A pause overruns by up to a millisecond. That much is made up; a stall is not.
+            started_at = max(due_at, time.monotonic() - 0.002)
             window = self._share.room(0)
             burst = targets[position : position + min(window, BURST)]
             for target in burst:
                 yield target, self._send(target, send)
             position += len(burst)
             spacing_s = self._flight_s * (len(burst) / window if window else 0.1)
-            self._pause(started_at + spacing_s - time.monotonic())
+            due_at = started_at + spacing_s
+            self._pause(due_at - time.monotonic())
 
     def _send(self, target: Target, send: Callable[[Target], None]) -> str | None:
         while True:
@@ -121,7 +123,8 @@ def ask_everyone(
             ended_at.append(time.monotonic())
             tally.listen(ROUND_GAP_S, until_all_answer=True)
             idle = number + 1 in (CLEAN_ROUNDS, LOSSY_ROUNDS)
-            while_listening(census, idle)
+            if number:  # Not sooner, since the second round's end decides when we may stop.
+                while_listening(census, idle)
             if idle:
                 # Long enough for a sleeper to have had two chances.
                 left_s = ended_at[-2] + tally.wait_s() - time.monotonic()
