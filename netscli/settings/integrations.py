@@ -38,15 +38,17 @@ class NetBoxSettings(Struct, frozen=True, kw_only=True):
 
 class Integrations(Struct, frozen=True):
     netbox: NetBoxSettings | None = None
+    warnings: tuple[str, ...] = ()
 
 
 def read_integrations(values: Values) -> Integrations:
-    return Integrations(netbox=_netbox(values))
+    missing = [name for name in ("NETBOX_URL", "NETBOX_TOKEN") if not values.text(name)]
+    if len(missing) == 1:
+        return Integrations(warnings=(f"The NetBox tools are not listed: {missing[0]} is unset.",))
+    return Integrations(netbox=None if missing else _netbox(values))
 
 
-def _netbox(values: Values) -> NetBoxSettings | None:
-    if not (values.text("NETBOX_URL") and values.text("NETBOX_TOKEN")):
-        return None
+def _netbox(values: Values) -> NetBoxSettings:
     script = values.text("DRY_RUN_SCRIPT") or DEFAULT_SCRIPT
     if not re.fullmatch(r"[\w-]+\.\w+", script, re.ASCII):
         raise InvalidInput(f"DRY_RUN_SCRIPT is {quoted(script)}. Write it like {DEFAULT_SCRIPT}.")

@@ -41,7 +41,8 @@ def call(invocation: Invocation) -> Report:
 
     def run_tool(name: str, given: dict[str, Any]) -> Any:
         if not (tool := tools.get(name)):
-            raise InvalidInput(f"{quoted(name)} is not listed. The tools are {', '.join(tools)}.")
+            listed = f"{quoted(name)} is not listed. The tools are {', '.join(tools)}."
+            raise InvalidInput(" ".join([listed, *runtime.integrations.warnings]))
         arguments = read_arguments(tool, input_schema(tool), given)
         return tool.handler(arguments, Call(run, runtime, Pages()))
 

@@ -1,5 +1,6 @@
 """The MCP server."""
 
+import sys
 from importlib.util import find_spec
 
 from netscli.cli.declare import OK, Invocation, UsageError, command
@@ -27,6 +28,8 @@ def serve(call: Invocation) -> int:
 
     serving = read_serving(call.values)
     runtime = Runtime.for_assistant(call.runtime.settings, read_integrations(call.values))
+    for warning in runtime.integrations.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
     runtime.jobs.keeps_ids_secret = serving.over_http
     server = Server(runtime, serving.log_level)
     if not serving.over_http:
