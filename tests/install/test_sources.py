@@ -30,5 +30,5 @@ def test_a_toolset_whose_library_is_missing_is_left_out_or_if_asked_for_refused(
     names = [tool.name for tool in catalogue.select_tools(())]
     assert "scan_ports" in names
     assert not [name for name in names if "pcap" in name]
-    with pytest.raises(InvalidInput, match="needs absent_library"):
+    with pytest.raises(InvalidInput, match="needs scapy"):
         catalogue.select_tools(["network", "capture"])

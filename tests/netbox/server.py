@@ -72,7 +72,8 @@ class NetBox:
 
     def manage(self, *arguments):
         with self.host.entered():
-            command = [*self._environment, PROGRAMS / "netbox", *arguments]
+            tied_to_us = ("setpriv", "--pdeathsig=KILL")
+            command = [*tied_to_us, *self._environment, PROGRAMS / "netbox", *arguments]
             return subprocess.check_output(command, text=True, timeout=1500)
 
 

@@ -30,4 +30,5 @@ def test_a_fault_gets_its_own_verdict(site, cause):
 def test_every_fault_and_look_alike_gets_its_own_verdict(sealed, access):
     require("ip", "nft", "dnsmasq", "vde_switch", "wirefilter")
     trials = run_all([(name, access) for name in SCENARIOS], together=12)
-    assert [each for each in trials if not each.is_right] == []
+    wrong = [each for each in trials if not each.is_right]
+    assert not wrong, "\n".join(map(repr, wrong))

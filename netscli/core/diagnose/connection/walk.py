@@ -182,4 +182,9 @@ def _knock_on_its_router(target: Target, reporter: str | None, run: Run) -> list
     def enough(sent: Sequence[Knock], _: float) -> bool:
         return any(each.answered for each in sent)
 
-    return knock(plan, run, wait_s=CONTACT_S, limit_s=CONTACT_S, enough=enough)
+    def ask() -> list[Knock]:
+        return knock(plan, run, wait_s=CONTACT_S, limit_s=CONTACT_S, enough=enough)
+
+    heard = ask()
+    # A router rations its errors, and may have spent them all on our earlier probes of the target.
+    return ask() if all(each.state == "silent" for each in heard) else heard
