@@ -10,10 +10,14 @@ import pytest
 
 from tests.network import seal
 
+pytest_plugins = ["tests.records.fixtures"]
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
-SETTINGS = ("NETSCLI_", "NETBOX_", "MCP_", "DRY_RUN_", "VERIFY_SSL", "LOG_LEVEL", "TRANSPORT")
+SETTINGS = (
+    "NETSCLI_", "NETBOX_", "NAUTOBOT_", "NETOPS_", "MCP_", "DRY_RUN_", "VERIFY_SSL", "LOG_LEVEL",
+    "TRANSPORT",
+)  # fmt: skip
 WHY_NOT_SEALED = pytest.StashKey[str]()
 # Without a seal, a test that forgot to ask for one fails here instead of reaching a real network.
 WAYS_OUT = frozenset(

@@ -1,8 +1,14 @@
 """`python -m tests.reference` rewrites docs/tools.md from the tool declarations."""
 
+from itertools import chain
 from pathlib import Path
 
-from netscli.tools.catalogue import BUILT_IN, always, netbox_toolsets
+from msgspec.structs import replace
+
+from netscli.settings.integrations import read_integrations
+from netscli.settings.values import Values
+from netscli.tools.catalogue import BUILT_IN, always, integrated_toolsets
+from netscli.tools.jobs import jobs
 from netscli.tools.paging import Envelope
 from netscli.tools.schema import input_schema, output_schema
 
@@ -14,18 +20,40 @@ INTRODUCTION = """\
 
 [MCP](mcp.md) describes what surrounds every result. A field marked `?` is left out when empty.
 """
+EVERYTHING = {
+    "NETOPS_USERNAME": "nobody",
+    "NETBOX_URL": "http://netbox.invalid",
+    "NETBOX_TOKEN": "none",
+    "NETBOX_READ_ONLY": "false",
+    "NAUTOBOT_URL": "http://nautobot.invalid",
+    "NAUTOBOT_TOKEN": "none",
+    "NAUTOBOT_READ_ONLY": "false",
+}
+HEADINGS = {
+    "always": "Always listed",
+    "jobs": "Listed beside a tool that may become a job",
+    "records": "Toolsets `netbox` and `nautobot`",
+}
+
+
+def tools_by_toolset():
+    integrated = integrated_toolsets(read_integrations(Values(EVERYTHING))).values()
+    grouped = {}
+    for part in dict.fromkeys([*BUILT_IN, always, *chain(*integrated), jobs]):
+        grouped.setdefault(part.name, []).extend(part.tools)
+    return grouped
 
 
 def render():
     lines = [INTRODUCTION]
-    for toolset in (*BUILT_IN, always, *netbox_toolsets(read_only=False)):
-        heading = "## Always listed\n" if toolset is always else f"## Toolset `{toolset.name}`\n"
-        lines += [] if heading in lines else [heading]
-        for tool in toolset.tools:
+    for name, tools in tools_by_toolset().items():
+        lines.append(f"## {HEADINGS.get(name, f'Toolset `{name}`')}\n")
+        for tool in tools:
             lines += [f"### {tool.name}\n", f"{tool.description}\n"]
             lines += _arguments(input_schema(tool))
-            fields = _result(output_schema(tool))
-            lines += [f"Returns {fields}.\n"] if fields else []
+            fields = _result(output_schema(replace(tool, may_outlast_call=False)))
+            job = " It may become a [job](mcp.md#jobs)." if tool.may_outlast_call else ""
+            lines += [f"Returns {fields}.{job}\n"] if fields else []
     return "\n".join(lines)
 
 

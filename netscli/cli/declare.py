@@ -9,6 +9,7 @@ from msgspec import Struct
 from netscli.core.models import Outcome
 from netscli.core.run import Run
 from netscli.operations.runtime import Runtime
+from netscli.settings.integrations import read_integrations
 from netscli.settings.values import Values
 
 if TYPE_CHECKING:
@@ -30,6 +31,9 @@ class Invocation(Struct):
     runtime: Runtime
     run: Run
     values: Values  # For settings that only one command reads.
+
+    def with_integrations(self) -> Runtime:
+        return Runtime.for_person(self.runtime.settings, read_integrations(self.values))
 
 
 class Report(Struct):

@@ -2,6 +2,9 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from netscli.cli.declare import Option, option, switch, whole_number
 from netscli.core.errors import InvalidInput
@@ -55,6 +58,18 @@ NETBOX = (
     _sets("--no-verify-ssl", "VERIFY_SSL", False, "accept any certificate from NetBox"),
     _sets("--enable-plugin-discovery", "ENABLE_PLUGIN_DISCOVERY", True, "add its plugins' types"),
 )
+BACKEND = option("--backend", choices=["netbox", "nautobot"], help="needed only if both are set up")
+FACTS_HELP = "the id that 'netscli facts' printed, or a file of its JSON; - for stdin"
+
+
+def facts_of(text: str, run: Run) -> tuple[dict[str, Any] | None, str | None]:
+    """What was typed for FACTS_HELP, as the facts themselves or as their id."""
+    if text.startswith("facts-") and not Path(text).exists():
+        return None, text
+    try:
+        return msgspec.json.decode(read_text(text, run, errors="strict"), type=dict[str, Any]), None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InvalidInput(f"{text} is not a JSON object of facts: {error}.") from None
 
 
 def targets_of(args: Namespace, run: Run) -> list[str]:

@@ -24,7 +24,7 @@ class Job(Generic[T]):
         self.work = work
         self.ended_at: float | None = None
         self.failure: Exception | None = None
-        self._run = run
+        self.run = run
         self._started_at = time.monotonic()
         self._task = Task(self._perform)
 
@@ -48,7 +48,7 @@ class Job(Generic[T]):
         return (self.ended_at or time.monotonic()) - self._started_at
 
     def stop(self) -> None:
-        self._run.cancel()
+        self.run.cancel()
 
     def wait(self, timeout_s: float) -> bool:
         return self._task.wait(timeout_s)
@@ -98,6 +98,10 @@ class Jobs:
                 "for an hour, and none outlives the server."
             )
         return job
+
+    def forget(self, job: Job[Any]) -> None:
+        with self._starting:
+            self._jobs = {each.id: each for each in self._jobs.values() if each is not job}
 
     def stop_all(self) -> None:
         self._closed = True

@@ -4,7 +4,7 @@ A field with a default is left out of the JSON while it has that value.
 """
 
 from collections.abc import Sequence
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct, field
 
@@ -38,6 +38,20 @@ class Outcome(Struct, Generic[T]):
 
 class Row(Struct, omit_defaults=True):
     pass
+
+
+class JobState(Row):
+    job_id: str
+    status: Literal["running", "completed", "cancelled"]
+    percent: int
+    doing: str
+
+
+class JobResult(JobState):
+    """Once the job has ended, it has what the tool would have returned."""
+
+    result: dict[str, Any] | None = None
+    results: list[dict[str, Any]] | None = None
 
 
 class Host(Row, kw_only=True):

@@ -40,6 +40,7 @@ class Run:
         self._time_limit_s = time_limit_s
         self._started_at = time.monotonic()
         self._on_progress = on_progress
+        self.last_progress = (0.0, "starting")
         self._span = (0.0, 1.0)
         self._warnings: dict[str, None] = {}
         self._notes: dict[str, None] = {}
@@ -81,9 +82,10 @@ class Run:
         return task.result()
 
     def progress(self, fraction: float, message: str) -> None:
+        start, end = self._span
+        self.last_progress = (start + (end - start) * min(fraction, 1.0), message)
         if self._on_progress:
-            start, end = self._span
-            self._on_progress(start + (end - start) * min(fraction, 1.0), message)
+            self._on_progress(*self.last_progress)
 
     @contextmanager
     def phase(self, start: float, end: float) -> Iterator[None]:

@@ -59,7 +59,7 @@ class Server:
         started_at = time.monotonic()
         try:
             args = read_arguments(tool, self._input_schemas[tool.name], arguments)
-            outcome = tool.handler(args, Call(run, self.runtime, self._pages))
+            outcome = tool.perform(args, Call(run, self.runtime, self._pages))
             result = _tool_result(*self._pages.first_page(outcome), revision)
             ending = "partial" if outcome.partial else "ok"
         except Exception as error:

@@ -11,10 +11,11 @@ from netscli.core.policy import Policy
 from netscli.core.run import ProgressListener, Run
 from netscli.core.system import privileges
 from netscli.settings import Settings
-from netscli.settings.integrations import Integrations
+from netscli.settings.integrations import Backend, Integrations
 
 if TYPE_CHECKING:
     from netscli.integrations.netbox.connection import NetBox
+    from netscli.integrations.rest import RestClient
 
 
 class Runtime:
@@ -24,11 +25,16 @@ class Runtime:
         self.integrations = integrations or Integrations()
         if self.integrations.netbox and not find_spec("httpx2"):
             raise missing_extra("NETBOX_URL is set, and NetBox", "netbox")
+        if self.integrations.nautobot and not find_spec("httpx2"):
+            raise missing_extra("NAUTOBOT_URL is set, and Nautobot", "nautobot")
+        if self.integrations.devices and not find_spec("napalm"):
+            raise missing_extra("NETOPS_USERNAME is set, and logging in to devices", "devices")
         self.settings = settings
         self.policy = policy
         self.budget = Budget(privileges.descriptors_for_probes())
         self.jobs = Jobs()
         self._netbox: NetBox | None = None
+        self._nautobot: RestClient | None = None
         self._connecting = threading.Lock()
 
     @property
@@ -40,6 +46,32 @@ class Runtime:
         with self._connecting:
             self._netbox = self._netbox or NetBox(self.integrations.netbox)
             return self._netbox
+
+    @property
+    def nautobot(self) -> "RestClient":
+        if not self.integrations.nautobot:
+            raise InvalidInput("Nautobot is not set up. Set NAUTOBOT_URL and NAUTOBOT_TOKEN.")
+        from netscli.integrations.rest import RestClient
+
+        endpoint = self.integrations.nautobot.endpoint
+        with self._connecting:
+            self._nautobot = self._nautobot or RestClient(endpoint, f"Token {endpoint.token}")
+            return self._nautobot
+
+    def rest(self, backend: Backend) -> "RestClient":
+        return self.netbox.rest if backend == "netbox" else self.nautobot
+
+    def backend(self, asked: Backend | None) -> Backend:
+        """The source of truth that was asked for, or else the only one that is set up."""
+        netbox, nautobot = self.integrations.netbox, self.integrations.nautobot
+        if not asked and netbox and nautobot:
+            raise InvalidInput("NetBox and Nautobot are both set up. Name one as the backend.")
+        if not (asked or netbox or nautobot):
+            raise InvalidInput(
+                "No source of truth is set up. Set NETBOX_URL and NETBOX_TOKEN, or NAUTOBOT_URL "
+                "and NAUTOBOT_TOKEN."
+            )
+        return asked or ("netbox" if netbox else "nautobot")
 
     @classmethod
     def for_assistant(

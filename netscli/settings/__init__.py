@@ -25,6 +25,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     internet_check_url: str | None
     history: bool
     history_file: Path
+    facts_folder: Path
     toolsets: tuple[str, ...]
     colour: bool | None  # None: only on a terminal.
 
@@ -47,6 +48,7 @@ def read(values: Values) -> Settings:
         internet_check_url=values.url("NETSCLI_INTERNET_CHECK_URL"),
         history=values.boolean("NETSCLI_HISTORY", default=True),
         history_file=values.path("NETSCLI_HISTORY_FILE", data_folder / "history.sqlite"),
+        facts_folder=data_folder / "facts",
         toolsets=tuple(word.lower() for word in values.words("NETSCLI_TOOLSETS")),
         colour=_colour(os.environ),
     )

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -9,8 +10,10 @@ from msgspec import Struct
 
 from netscli.core.errors import InvalidInput
 from netscli.core.text import quoted
+from netscli.settings.devices import DeviceSettings, read_devices
 from netscli.settings.values import Values
 
+Backend = Literal["netbox", "nautobot"]
 DEFAULT_SCRIPT = "netscli_dry_run.DryRun"
 
 
@@ -36,16 +39,35 @@ class NetBoxSettings(Struct, frozen=True, kw_only=True):
     cache_folder: Path
 
 
-class Integrations(Struct, frozen=True):
+class NautobotSettings(Struct, frozen=True, kw_only=True):
+    endpoint: Endpoint
+    read_only: bool
+
+
+class Integrations(Struct, frozen=True, kw_only=True):
+    devices: DeviceSettings | None = None
     netbox: NetBoxSettings | None = None
+    nautobot: NautobotSettings | None = None
     warnings: tuple[str, ...] = ()
 
 
 def read_integrations(values: Values) -> Integrations:
-    missing = [name for name in ("NETBOX_URL", "NETBOX_TOKEN") if not values.text(name)]
-    if len(missing) == 1:
-        return Integrations(warnings=(f"The NetBox tools are not listed: {missing[0]} is unset.",))
-    return Integrations(netbox=None if missing else _netbox(values))
+    warnings = []
+
+    def is_set_up(system: str, *names: str) -> bool:
+        missing = [name for name in names if not values.text(name)]
+        if 0 < len(missing) < len(names):
+            warnings.append(f"The {system} tools are not listed: {missing[0]} is unset.")
+        return not missing
+
+    has_netbox = is_set_up("NetBox", "NETBOX_URL", "NETBOX_TOKEN")
+    has_nautobot = is_set_up("Nautobot", "NAUTOBOT_URL", "NAUTOBOT_TOKEN")
+    return Integrations(
+        devices=read_devices(values),
+        netbox=_netbox(values) if has_netbox else None,
+        nautobot=_nautobot(values) if has_nautobot else None,
+        warnings=tuple(warnings),
+    )
 
 
 def _netbox(values: Values) -> NetBoxSettings:
@@ -58,7 +80,7 @@ def _netbox(values: Values) -> NetBoxSettings:
         api_url=_api_url(values, "NETBOX_URL"),
         token=str(values.secret("NETBOX_TOKEN")),
         verify=values.boolean("VERIFY_SSL", default=True),
-        ca_bundle=_existing(values, "NETBOX_CA_BUNDLE"),
+        ca_bundle=values.file("NETBOX_CA_BUNDLE"),
         timeout_s=values.number("NETBOX_TIMEOUT", 30, 3600),
     )
     settings = NetBoxSettings(
@@ -73,15 +95,23 @@ def _netbox(values: Values) -> NetBoxSettings:
     return settings
 
 
+def _nautobot(values: Values) -> NautobotSettings:
+    endpoint = Endpoint(
+        name="Nautobot",
+        prefix="NAUTOBOT",
+        api_url=_api_url(values, "NAUTOBOT_URL"),
+        token=str(values.secret("NAUTOBOT_TOKEN")),
+        verify=values.boolean("NAUTOBOT_VERIFY_SSL", default=True),
+        ca_bundle=values.file("NAUTOBOT_CA_BUNDLE"),
+        timeout_s=values.number("NAUTOBOT_TIMEOUT", 30, 3600),
+    )
+    settings = NautobotSettings(endpoint=endpoint, read_only=values.boolean("NAUTOBOT_READ_ONLY"))
+    values.refuse_unknown("NAUTOBOT_")
+    return settings
+
+
 def _api_url(values: Values, name: str) -> str:
     parts = urlsplit(str(values.url(name)))
     if "@" in parts.netloc or parts.query or parts.fragment:
         raise InvalidInput(f"{name} must be the address alone, with no password, ? or #.")
     return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/api')}/api"
-
-
-def _existing(values: Values, name: str) -> Path | None:
-    path = values.path(name, Path()) if values.text(name) else None
-    if path and not path.is_file():
-        raise InvalidInput(f"{name} is {path}, which is not a file.")
-    return path

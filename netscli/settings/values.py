@@ -105,6 +105,12 @@ class Values:
     def path(self, name: str, default: Path) -> Path:
         return _path(name, self.text(name) or default)
 
+    def file(self, name: str) -> Path | None:
+        path = self.path(name, Path()) if self.text(name) else None
+        if path and not path.is_file():
+            raise InvalidInput(f"{name} is {path}, which is not a file.")
+        return path
+
     def paths(self, name: str) -> tuple[Path, ...]:
         listed = map(str.strip, (self.text(name) or "").split(os.pathsep))
         return tuple(_path(name, each) for each in listed if each)

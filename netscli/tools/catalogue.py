@@ -21,7 +21,9 @@ BUILT_IN = (network, diagnostics, history, capture)
 NEEDS = {
     # The standalone build leaves scapy out, because of its licence.
     "capture": "scapy, and this installation lacks it. Install from the wheel or the git URL",
+    "devices": "NETOPS_USERNAME",
     "netbox": "NETBOX_URL and NETBOX_TOKEN",
+    "nautobot": "NAUTOBOT_URL and NAUTOBOT_TOKEN",
 }
 always = Toolset("always")
 
@@ -40,20 +42,38 @@ def get_more_results(args: MoreArgs, call: Call) -> Outcome[list[dict[str, Any]]
 
 def select_tools(toolsets: Sequence[str], integrations: Integrations | None = None) -> list[Tool]:
     """In a stable order. Naming no toolset selects all that are installed and set up."""
-    netbox = integrations.netbox if integrations else None
-    offered = [each for each in BUILT_IN if each is not capture or find_spec("scapy")]
-    offered += netbox_toolsets(read_only=netbox.read_only) if netbox else []
+    offered = {each.name: [each] for each in BUILT_IN if each is not capture or find_spec("scapy")}
+    offered |= integrated_toolsets(integrations or Integrations())
     for name in toolsets:
-        if all(each.name != name for each in offered):
+        if name not in offered:
             known = ", ".join(dict.fromkeys([*(each.name for each in BUILT_IN), *NEEDS]))
             why = f", which needs {NEEDS[name]}" if name in NEEDS else f". Choose from {known}"
             raise InvalidInput(f"NETSCLI_TOOLSETS has {quoted(name)}{why}.")
-    chosen = [each for each in offered if each.name in toolsets or not toolsets]
-    return [tool for toolset in (*chosen, always) for tool in toolset.tools]
+    chosen = [part for name in offered if name in (toolsets or offered) for part in offered[name]]
+    tools = [tool for part in dict.fromkeys(chosen) for tool in part.tools]
+    if any(tool.may_outlast_call for tool in tools):
+        from netscli.tools.jobs import jobs
+
+        tools += jobs.tools
+    return tools + always.tools
 
 
-def netbox_toolsets(*, read_only: bool) -> list[Toolset]:
-    from netscli.tools.netbox_read import reading
-    from netscli.tools.netbox_write import writing
+def integrated_toolsets(integrations: Integrations) -> dict[str, list[Toolset]]:
+    offered = {}
+    if integrations.devices:
+        from netscli.tools import devices, topology
 
-    return [reading] if read_only else [reading, writing]
+        offered["devices"] = [devices.devices, topology.topology]
+    if integrations.netbox or integrations.nautobot:
+        from netscli.tools import drift, netbox_read, netbox_write, purge, records, sync
+
+        either = [records.of_either, drift.drift]
+        if netbox := integrations.netbox:
+            offered["netbox"] = [netbox_read.reading, records.of_netbox, *either]
+            if not netbox.read_only:
+                offered["netbox"] += [netbox_write.writing, sync.to_netbox, purge.from_netbox]
+        if nautobot := integrations.nautobot:
+            offered["nautobot"] = [records.of_nautobot, *either]
+            if not nautobot.read_only:
+                offered["nautobot"] += [sync.to_nautobot, purge.from_nautobot]
+    return offered

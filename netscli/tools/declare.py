@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from netscli.core.models import Outcome
 from netscli.core.run import Run
@@ -43,6 +44,19 @@ class Tool(Struct, frozen=True):
     arguments: type[Args]
     result: Any
     handler: Callable[[Any, Call], Outcome[Any]]
+    may_outlast_call: bool = False
+
+    def perform(self, args: Args, call: Call) -> Outcome[Any]:
+        if not self.may_outlast_call:
+            return self.handler(args, call)
+        from netscli.operations.jobs import finish_or_hand_over
+
+        return finish_or_hand_over(
+            self.name,
+            lambda run: self.handler(args, replace(call, run=run)),
+            call.runtime,
+            call.run,
+        )
 
 
 class Toolset:
@@ -50,16 +64,17 @@ class Toolset:
         self.name = name
         self.tools: list[Tool] = []
 
-    def tool(self, title: str, effects: Effects) -> Callable[[Handler], Handler]:
+    def tool(
+        self, title: str, effects: Effects, *, may_outlast_call: bool = False
+    ) -> Callable[[Handler], Handler]:
         """The function's name, docstring and annotations become the tool's."""
 
         def declare(handler: Handler) -> Handler:
             description = " ".join((handler.__doc__ or "").split())
             arguments = handler.__annotations__["args"]
             (result,) = get_args(handler.__annotations__["return"])
-            self.tools.append(
-                Tool(handler.__name__, title, description, effects, arguments, result, handler)
-            )
+            about = (handler.__name__, title, description, effects)
+            self.tools.append(Tool(*about, arguments, result, handler, may_outlast_call))
             return handler
 
         return declare

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from netscli.core.models import JobState
 from netscli.tools.declare import Tool
 from netscli.tools.paging import Envelope
 
@@ -22,6 +23,9 @@ def output_schema(tool: Tool) -> Schema:
     value = _flat_schema(tool.result, keep_null=True)
     if value["type"] == "array":
         value = {"properties": {"results": value}, "required": ["results"]}
+    if tool.may_outlast_call:
+        job = _flat_schema(JobState, keep_null=True)["properties"]
+        value = {"properties": value.get("properties", {}) | job | {"status": {"type": "string"}}}
     envelope = _flat_schema(Envelope, keep_null=True)
     return {
         "type": "object",

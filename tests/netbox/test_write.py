@@ -17,8 +17,8 @@ from netscli.settings.values import Values
 from tests import terminal
 from tests.clients import InProcess
 from tests.integrations.stand_in import StandIn
-from tests.netbox.server import TOKEN_SECRET
 from tests.network.hosts import wait_until
+from tests.records.servers import NetBox
 
 CREATE, UPDATE, DELETE = (f"netbox_{each}_object" for each in ("create", "update", "delete"))
 # A digest of each table. A dry run is a job, and any request marks its token as used.
@@ -264,14 +264,14 @@ def test_a_missing_permission_is_named(ready, using, grants, may_write, cause):
 
 
 def test_no_token_is_in_a_result_or_a_job(ready, tools):
-    data = {"user": {"username": "admin"}, "version": 1, "description": TOKEN_SECRET}
+    data = {"user": {"username": "admin"}, "version": 1, "description": NetBox.secret}
     dry = tools.call(CREATE, object_type="users.token", data=data)
     real = tools.call(CREATE, object_type="users.token", data=data, dry_run=False)
     gone = tools.call(DELETE, object_type="users.token", object_id=real["id"])
     secret = sql(ready, f"select plaintext from users_token where id = {real['id']}")
     assert len(secret) == 40 and real["token"] == "[hidden]" and dry["valid"] and gone["valid"]
     shown = json.dumps([dry, real, gone]) + sql(ready, "select to_jsonb(j) from core_job j")
-    assert secret[-6:] not in shown and TOKEN_SECRET not in shown
+    assert secret[-6:] not in shown and NetBox.secret not in shown
 
 
 def test_a_dry_run_meets_custom_validators_and_protection_rules(ready, tools):

@@ -64,7 +64,7 @@ def mariadb(host, port):
 def postgresql(host, port, owner="owner", settings=("shared_buffers=1MB",)):
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"), default=Path())
     require(str(programs / "postgres"))
-    data = host.folder / "postgresql"
+    data = host.folder / f"postgresql-{port}"
     layout = ("--no-sync", "--no-locale", "-E", "UTF8", "-A", "trust", "-U", owner)
     host.run(*_as_guest(host), programs / "initdb", *layout, "-D", data)
     options = (

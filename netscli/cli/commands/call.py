@@ -10,8 +10,6 @@ from netscli.core.errors import InvalidInput
 from netscli.core.models import CaptureJob
 from netscli.core.run import TICK_S, Run
 from netscli.core.text import quoted
-from netscli.operations.runtime import Runtime
-from netscli.settings.integrations import read_integrations
 
 
 @command(
@@ -36,7 +34,7 @@ def call(invocation: Invocation) -> Report:
     from netscli.tools.schema import input_schema
 
     args, run, settings = invocation.args, invocation.run, invocation.runtime.settings
-    runtime = Runtime.for_person(settings, read_integrations(invocation.values))
+    runtime = invocation.with_integrations()
     tools = {tool.name: tool for tool in select_tools(settings.toolsets, runtime.integrations)}
 
     def run_tool(name: str, given: dict[str, Any]) -> Any:

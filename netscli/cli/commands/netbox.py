@@ -7,8 +7,7 @@ from netscli.cli.declare import FAILED, OK, Invocation, command, option, switch
 from netscli.cli.options import NETBOX
 from netscli.cli.output.screen import Screen
 from netscli.core.errors import missing_extra
-from netscli.operations.runtime import Runtime
-from netscli.settings.integrations import DEFAULT_SCRIPT, read_integrations
+from netscli.settings.integrations import DEFAULT_SCRIPT
 
 
 @command(
@@ -30,7 +29,7 @@ def netbox(call: Invocation) -> int:
         script = call.values.text("DRY_RUN_SCRIPT") or DEFAULT_SCRIPT  # No NetBox need be set up.
         _print_for_adding_by_hand(script, "Nothing was uploaded.")
         return OK
-    server = Runtime.for_person(settings, read_integrations(call.values)).netbox
+    server = call.with_integrations().netbox
     script = server.settings.dry_run_script
     try:
         replaced = validator.install(server, call.run)

@@ -1,0 +1,80 @@
+"""What devices said of themselves, in NAPALM's shapes. None is not asked; empty is none."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from netscli.core.errors import InvalidInput
+from netscli.core.text import quoted
+
+
+class Identity(Struct):
+    hostname: str | None = None
+    fqdn: str | None = None
+    vendor: str | None = None
+    model: str | None = None
+    serial_number: str | None = None
+    os_version: str | None = None
+
+
+class Interface(Struct):
+    is_enabled: bool | None = None
+    description: str | None = None
+    mac_address: str | None = None
+    mtu: int | None = None
+    speed: float | None = None  # Mbit/s.
+
+
+class Address(Struct):
+    prefix_length: int | str | None = None  # IOS gives "N/A" for a link-local one.
+
+
+class Vlan(Struct):
+    name: str | None = None
+
+
+class Neighbour(Struct):
+    hostname: str | None = None
+    port: str | None = None
+
+
+class Device(Struct):
+    host: str | None = None  # Where we logged in.
+    port: int | None = None
+    facts: Identity = field(default_factory=Identity)
+    interfaces: dict[str, Interface] | None = None
+    interfaces_ip: dict[str, dict[str, dict[str, Address]]] | None = None  # Then ipv4 or ipv6.
+    vlans: dict[int, Vlan] | None = None
+    lldp_neighbors: dict[str, list[Neighbour]] | None = None
+    network_instances: dict[str, dict[str, Any]] | None = None
+
+
+class Failure(Struct):
+    host: str
+    port: int
+    reason: str
+
+
+class Facts(Struct):
+    devices: dict[str, Device]
+    failures: list[Failure] = []
+
+
+def read_facts(data: dict[str, Any]) -> Facts:
+    """From what collect_facts returned, of which only `devices` is needed."""
+    if not isinstance(devices := data.get("devices"), dict):
+        raise InvalidInput('The facts need "devices": an object with an entry for each host name.')
+    summary = data.get("collection_summary")
+    failures = summary.get("failures", []) if isinstance(summary, dict) else []
+    return Facts(
+        {name: _typed(each, Device, quoted(name)) for name, each in devices.items()},
+        _typed(failures, list[Failure], "collection_summary.failures"),
+    )
+
+
+def _typed(value: Any, kind: Any, whose: str) -> Any:
+    try:
+        return msgspec.convert(value, kind, strict=False, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"The facts of {whose} are not in NAPALM's form: {error}.") from None
