@@ -1,0 +1,66 @@
+"""Work that outlasts its call. Pinging loopback stands for any such work."""
+
+import pytest
+
+from netscli.core.errors import CouldNotTest
+from netscli.core.models import Outcome, PingSummary
+from netscli.core.ping import ping
+from netscli.tools import catalogue
+from netscli.tools.declare import Args, Call, Effects, Toolset
+
+lasting = Toolset("lasting")
+
+
+class PingsArgs(Args):
+    count: int
+    fail: bool = False
+
+
+@lasting.tool("Ping", Effects.SENDS_PROBES, may_outlast_call=True)
+def pings(args: PingsArgs, call: Call) -> Outcome[PingSummary]:
+    """Ten a second."""
+    outcome = ping("127.0.0.1", call.run, count=args.count)
+    if args.fail:
+        raise CouldNotTest("It broke at the end.")
+    return outcome
+
+
+@pytest.fixture
+def tools(tools, monkeypatch):
+    monkeypatch.setattr(catalogue, "BUILT_IN", (lasting,))
+    monkeypatch.setenv("NETSCLI_MCP_CALL_TIMEOUT", "1")
+    return tools
+
+
+def test_quick_work_answers_in_its_own_call(tools):
+    result = tools.call("pings", count=2)
+    assert (result["received"], result["partial"], "job_id" in result) == (2, False, False)
+
+
+def test_long_work_goes_on_as_a_job_and_loses_nothing(tools):
+    started = tools.call("pings", count=15)
+    assert (started["status"], started["partial"]) == ("running", True)
+    assert started["job_id"] in started["warnings"][0]
+    while (job := tools.call("get_job", job_id=started["job_id"]))["status"] == "running":
+        pass
+    assert (job["status"], job["result"]["received"], job["partial"]) == ("completed", 15, False)
+
+
+def test_a_cancelled_job_returns_what_it_had_done(tools):
+    job_id = tools.call("pings", count=250)["job_id"]
+    assert 0 < tools.call("get_job", job_id=job_id, wait=False)["percent"] < 100
+    job = tools.call("cancel_job", job_id=job_id)
+    assert (job["status"], job["partial"]) == ("cancelled", True)
+    assert 0 < job["result"]["received"] < 250
+    assert tools.call("cancel_job", job_id=job_id) == job
+
+
+def test_a_job_that_fails_gives_its_error(tools):
+    job_id = tools.call("pings", count=13, fail=True)["job_id"]
+    while not (result := tools.raw_call("get_job", {"job_id": job_id}))["isError"]:
+        assert result["structuredContent"]["status"] == "running"
+    assert result["content"][0]["text"] == "It broke at the end."
+
+
+def test_an_unknown_job_is_named(tools):
+    assert "There is no job 'pings-1'" in tools.error("get_job", job_id="pings-1")
