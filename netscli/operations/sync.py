@@ -1,0 +1,124 @@
+"""Compares what devices said with a source of truth, and writes the difference to it."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from netscli.core.errors import InvalidInput, Refused
+from netscli.core.models import Outcome
+from netscli.core.run import Run
+from netscli.core.text import counted, quoted
+from netscli.integrations.facts import Facts
+from netscli.integrations.records.results import Change, Comparison, Synced
+from netscli.operations.runtime import Runtime
+from netscli.settings.integrations import Backend
+
+if TYPE_CHECKING:
+    from netscli.integrations.records.adapter import Adapter
+
+LONGEST_SITE_NAME = 100
+
+
+def sync(
+    facts: Facts,
+    site_name: str,
+    backend: Backend,
+    runtime: Runtime,
+    run: Run,
+    *,
+    dry_run: bool = True,
+    bulk: bool = True,
+) -> Outcome[Synced]:
+    from netscli.integrations.records.observed import observe
+    from netscli.integrations.records.planner import make_plan
+    from netscli.integrations.records.writer import Writer, turn_to_write
+
+    site_name, adapter = _site_name(site_name), _adapter(backend, runtime, run)
+    settings = getattr(runtime.integrations, backend)
+    if settings.read_only and not dry_run:
+        raise Refused(f"{settings.endpoint.prefix}_READ_ONLY is set. Nothing was written.")
+    if not facts.devices:
+        raise InvalidInput("The facts hold no device, so there is nothing to document.")
+    observed = observe(facts, run)
+    with turn_to_write(adapter.rest, run, needed=not dry_run):
+        with run.phase(0, 1 if dry_run else 0.1):
+            plan = make_plan(observed, adapter.read(site_name, observed))
+            adapter.complete(plan)
+        steps, finished = plan.in_order(), True
+        if not dry_run:
+            writer = Writer(adapter, plan, run, bulk=bulk, timeout_s=settings.endpoint.timeout_s)
+            with run.phase(0.1, 1):
+                finished = writer.write()
+            steps = writer.written
+    if plan.skipped:
+        run.left_out(f"{counted(len(plan.skipped), 'object')} skipped: each has its reason.")
+    if facts.failures:
+        run.note(f"The facts lack {counted(len(facts.failures), 'device')} that could not be read.")
+    changes = [step.as_change() for step in steps]
+    whole = finished and not plan.skipped
+    return run.finish(
+        Synced(
+            status="planned" if dry_run else "completed" if whole else "incomplete",
+            backend=backend,
+            site=plan.site.name,
+            dry_run=dry_run,
+            skipped=plan.skipped,
+            changes=changes,
+            **_counts(changes),
+        )
+    )
+
+
+def compare(
+    facts: Facts, site_name: str, backend: Backend, runtime: Runtime, run: Run
+) -> Comparison:
+    """Only reads. Reports progress and notes on `run`, and leaves `run.finish` to the caller.
+
+    - `differences`: what a sync would write to devices, interfaces, VLANs, VRFs, prefixes and
+      addresses. An object that the records lack is one row with `field` None, and so is each
+      interface and address of such a device. Otherwise there is a row for each field, with both
+      values as text. A VLAN's name is its id. `primary_ip4` or `primary_ip6` is a row only where
+      the records have none.
+    - `only_documented`: what the site's records hold and the facts do not. A device comes with its
+      addresses, to match with `facts.failures`, and without its interfaces. Interfaces and
+      addresses are listed only for devices whose getter was collected. VLANs and prefixes belong
+      to the whole site, so they are listed only if every device in the facts has that getter and
+      `facts.failures` is empty; a note says when they were not.
+    - `conflicts`: what a sync would skip, such as an address documented on another interface.
+    - `site_exists`: if not, everything is a difference.
+    """
+    from netscli.integrations.records.comparison import comparison_of
+    from netscli.integrations.records.observed import observe
+    from netscli.integrations.records.planner import make_plan
+
+    observed = observe(facts, run)
+    documented = _adapter(backend, runtime, run).read(_site_name(site_name), observed)
+    plan = make_plan(observed, documented)
+    return comparison_of(plan, observed, documented, run, all_answered=not facts.failures)
+
+
+def _adapter(backend: Backend, runtime: Runtime, run: Run) -> "Adapter":
+    rest = runtime.rest(backend)  # First, since it says what is not set up.
+    from netscli.integrations.records.nautobot import NautobotAdapter
+    from netscli.integrations.records.netbox import NetBoxAdapter
+
+    if backend == "netbox":
+        return NetBoxAdapter(rest, run, runtime.netbox.version(run))
+    return NautobotAdapter(rest, run)
+
+
+def _site_name(typed: str) -> str:
+    name = typed.replace("\ufeff", "").strip()
+    if not (0 < len(name) <= LONGEST_SITE_NAME and name.isprintable()):
+        raise InvalidInput(
+            f"The site's name is {quoted(typed)}. Give 1 to {LONGEST_SITE_NAME} printable characters."
+        )
+    return name
+
+
+def _counts(changes: list[Change]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for change in changes:
+        plural = "es" if change.kind in ("prefix", "address") else "s"
+        counts[f"{change.kind}{plural}_{change.action}d"] += 1
+        counts["mac_addresses_set"] += "mac_address" in change.values
+    return {name: count for name, count in counts.items() if name in Synced.__struct_fields__}
