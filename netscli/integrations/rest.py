@@ -6,6 +6,7 @@ as an address. Reads are retried. A write is sent once, and if no answer comes, 
 
 import socket
 import ssl
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -61,6 +62,7 @@ class _Reply(Struct):
 class RestClient:
     def __init__(self, endpoint: Endpoint, authorization: str) -> None:
         self._endpoint = endpoint
+        self.long_write = threading.Lock()  # For work that reads, decides and then writes.
         headers = {
             "Authorization": authorization,
             "Accept": "application/json",

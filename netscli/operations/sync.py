@@ -110,7 +110,8 @@ def _site_name(typed: str) -> str:
     name = typed.replace("\ufeff", "").strip()
     if not (0 < len(name) <= LONGEST_SITE_NAME and name.isprintable()):
         raise InvalidInput(
-            f"The site's name is {quoted(typed)}. Give 1 to {LONGEST_SITE_NAME} printable characters."
+            f"The site's name is {quoted(typed)}. "
+            f"Give 1 to {LONGEST_SITE_NAME} printable characters."
         )
     return name
 
