@@ -1,0 +1,1 @@
+"""Logging in to network devices over SSH, to name their platforms and read their facts."""
