@@ -30,7 +30,8 @@ MIGRATIONS = [
         id INTEGER PRIMARY KEY, time INTEGER NOT NULL, day INTEGER NOT NULL,
         device INTEGER NOT NULL, kind TEXT NOT NULL, port INTEGER, protocol TEXT,
         before TEXT, after TEXT);
-    CREATE INDEX changes_by_time ON changes (time)
+    CREATE INDEX changes_by_time ON changes (time);
+    CREATE TABLE cabling (id INTEGER PRIMARY KEY, record TEXT NOT NULL)
     """,
 ]
 PATIENCE_S = 5.0

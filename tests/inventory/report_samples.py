@@ -38,8 +38,9 @@ def https(days_left, name="web.test"):
     return Service(port=443, protocol="tcp", service="https", product="nginx", **expiry)
 
 
-def page_of(devices, changes=(), scanned=0):
-    return render(devices, changes, since=NOW - timedelta(days=7), last_scan=days(scanned), now=NOW)
+def page_of(devices, changes=(), scanned=0, **more):
+    since = NOW - timedelta(days=7)
+    return render(devices, changes, since=since, last_scan=days(scanned), now=NOW, **more)
 
 
 def hostile_page():

@@ -9,6 +9,7 @@ import pytest
 
 from netscli.core.errors import InvalidInput, NetscliError
 from netscli.inventory import database, recorder
+from netscli.inventory.cabling import kept
 from netscli.inventory.since import BEGINNING
 from tests.inventory.stories import Story, mac
 
@@ -77,6 +78,7 @@ def test_a_version_1_file_is_read_and_then_migrated(story, monkeypatch):
     before = story.path.read_bytes()
     monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, "CREATE TABLE later (x)"])
     assert story.devices("NAS")[0][0].services[0].version == "1.22"
+    assert kept.read(story.path)[0].heard[0].peer == "sw2"
     assert story.path.read_bytes() == before
     assert story.scan({1: "R", 12: "a"}) == ["moved .12"]
     execute(story.path, "SELECT x FROM later")

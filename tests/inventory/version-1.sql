@@ -6,6 +6,8 @@ CREATE TABLE addresses (
         device INTEGER, position BLOB, PRIMARY KEY (device, position)) WITHOUT ROWID;
 INSERT INTO "addresses" VALUES(1,X'000000000000000000000000000A000001');
 INSERT INTO "addresses" VALUES(2,X'000000000000000000000000000A00000B');
+CREATE TABLE cabling (id INTEGER PRIMARY KEY, record TEXT NOT NULL);
+INSERT INTO "cabling" VALUES(1,'{"name":"sw1","hostname":"sw1","serial":"A1","address":"10.0.0.2","ports":{"Gi1":null},"heard":[{"port":"Gi1","peer":"sw2","peer_port":"Gi2"}],"recorded_at":1798231917.76}');
 CREATE TABLE changes (
         id INTEGER PRIMARY KEY, time INTEGER NOT NULL, day INTEGER NOT NULL,
         device INTEGER NOT NULL, kind TEXT NOT NULL, port INTEGER, protocol TEXT,

@@ -23,6 +23,7 @@ def report(call: Invocation) -> int:
 
     It shows what earlier scans recorded, and sends no packets.
     """
+    from netscli.inventory.cabling import kept
     from netscli.inventory.report.file import save
     from netscli.inventory.report.page import render
     from netscli.inventory.since import parse_since
@@ -33,18 +34,21 @@ def report(call: Invocation) -> int:
     since = parse_since(call.args.since)
     inventory = Inventory(settings.history_file)
     devices, _ = inventory.devices()
-    if not devices:
+    witnesses = kept.read(settings.history_file)
+    if not devices and not witnesses:
         remedy = "Run" if settings.history else "NETSCLI_HISTORY is off. Turn it on and run"
         raise CouldNotTest(
             f"No devices are recorded yet, so no report was written. {remedy} `netscli sweep`."
         )
     changes, _ = inventory.changes(since)
     last_scan = inventory.last_scan()
-    page = render(devices, changes, since=since, last_scan=last_scan, now=datetime.now(UTC))
+    now = datetime.now(UTC)
+    page = render(devices, changes, since=since, last_scan=last_scan, now=now, witnesses=witnesses)
     save(page, path, force=call.args.force)
-    Screen(sys.stdout, settings.colour).line(
-        f"Wrote {path}: {counted(len(devices), 'device')}, {counted(len(changes), 'change')}."
-    )
+    held = [counted(len(devices), "device"), counted(len(changes), "change")]
+    if witnesses:
+        held.append(f"the cabling of {counted(len(witnesses), 'device')}")
+    Screen(sys.stdout, settings.colour).line(f"Wrote {path}: {', '.join(held)}.")
     return OK
 
 

@@ -12,8 +12,11 @@ from markupsafe import Markup
 from netscli import __version__
 from netscli.core.models import EXPIRY_WARNING_DAYS
 from netscli.core.text import counted, printable
+from netscli.inventory.cabling.links import join
+from netscli.inventory.cabling.models import Witness
 from netscli.inventory.models import Change, Device
 from netscli.inventory.report.content import arrange, software
+from netscli.inventory.report.drawing import draw
 
 
 def render(
@@ -23,6 +26,7 @@ def render(
     since: datetime,
     last_scan: str | None,
     now: datetime,
+    witnesses: Sequence[Witness] = (),
 ) -> str:
     templates = Environment(
         loader=FunctionLoader(_asset),
@@ -33,8 +37,12 @@ def render(
         lstrip_blocks=True,
     )
     templates.filters.update(counted=counted, minute=_minute, software=software, digest=_digest)
+    cabling = join(witnesses)
     return templates.get_template("page.html").render(
         content=arrange(devices, changes, now),
+        cabling=cabling,
+        nodes={node.name: node for node in cabling.nodes},
+        drawings=draw(cabling),
         since=since.isoformat(),
         last_scan=last_scan,
         unwatched=not last_scan or datetime.fromisoformat(last_scan) < since,

@@ -1,0 +1,1 @@
+"""How devices are cabled, from what each heard over LLDP."""
