@@ -29,11 +29,12 @@ def discover(
     *,
     wait_for_names: bool = False,
     on_changes: ChangeListener | None = None,
+    trail: Trail | None = None,
 ) -> Outcome[list[Host]]:
     from netscli.core.discovery.discover import discover
 
     work = partial(discover, targets, run, wait_for_names=wait_for_names)
-    return _recorded(work, runtime, run, on_changes)
+    return _recorded(work, runtime, run, on_changes, trail)
 
 
 def sweep(
@@ -94,11 +95,13 @@ def _recorded(
     runtime: Runtime,
     run: Run,
     on_changes: ChangeListener | None = None,
+    trail: Trail | None = None,
 ) -> Outcome[T]:
+    trail = trail or Trail()
     if not runtime.settings.history:
-        return work()
+        return work(trail=trail)
     started_at = time.monotonic()
-    trail = Trail(on_idle=_load_recorder)
+    trail.on_idle = _load_recorder
     outcome = work(trail=trail)
     try:
         from netscli.inventory.recorder import record

@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from netscli.core.models import Row
 
 
-class Heard(Row, frozen=True):
+class Heard(Struct, frozen=True):
     """One LLDP neighbour, as it was spelt."""
 
     port: str

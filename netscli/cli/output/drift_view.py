@@ -1,0 +1,68 @@
+"""How drift reads as text."""
+
+from collections import Counter, defaultdict
+
+from netscli.cli.output.screen import Column, Screen
+from netscli.core.text import counted, some_of
+from netscli.integrations.drift.models import Drift, Finding
+
+WORDS = {
+    "changed": ("changed", "yellow"),
+    "wrong_mac": ("wrong MAC", "red"),
+    "conflict": ("conflict", "red"),
+    "undocumented": ("undocumented", "green"),
+    "only_documented": ("only documented", "red"),
+    "silent": ("silent", "red"),
+}
+SYSTEMS = {"netbox": "NetBox", "nautobot": "Nautobot"}
+
+
+def drift(screen: Screen, found: Drift) -> None:
+    # An undocumented device stands for all of its parts.
+    parts: dict[str | None, Counter[str]] = {
+        each.name: Counter()
+        for each in found.drift
+        if (each.state, each.kind) == ("undocumented", "device")
+    }
+    shown = []
+    for each in found.drift:
+        if each.state == "undocumented" and each.kind != "device" and each.device in parts:
+            parts[each.device][each.kind] += 1
+        else:
+            shown.append(each)
+    rows = []
+    for each in shown:
+        own = parts.get(each.name) if each.kind == "device" and not each.field else None
+        held = own and "with " + ", ".join(counted(count, kind) for kind, count in own.items())
+        rows.append((WORDS[each.state], _subject(each), held or _details(each)))
+    screen.table([Column("DRIFT"), Column("WHAT", wraps=True), Column("DETAILS", wraps=True)], rows)
+    if rows:
+        screen.line()
+    reasons = defaultdict(list)
+    for each in found.not_checked:
+        reasons[each.detail].append(each.name)
+    for reason, names in reasons.items():
+        screen.line(f"Not checked: {some_of(names, 10)}. {reason}", "yellow")
+    said = {
+        "drifted": f"{counted(len(found.drift), 'difference')} from",
+        "in_sync": "no drift from",
+        "incomplete": "no drift, in what could be checked, from",
+    }
+    screen.line(f"{found.subnet or found.site}: {said[found.verdict]} {SYSTEMS[found.backend]}")
+
+
+def _subject(finding: Finding) -> str:
+    if finding.kind == "device":
+        return finding.name
+    if finding.kind == "interface":
+        return f"{finding.device} {finding.name}"
+    kind = {"address": "", "vlan": "VLAN ", "vrf": "VRF "}.get(finding.kind, f"{finding.kind} ")
+    place = " ".join(filter(None, (finding.device, finding.within)))
+    return f"{kind}{finding.name}" + (f" ({place})" if place else "")
+
+
+def _details(finding: Finding) -> str:
+    values = finding.observed
+    if finding.field:
+        values = f"{finding.field}: {finding.documented or 'none'} -> {values or 'none'}"
+    return "; ".join(filter(None, (values, finding.detail)))

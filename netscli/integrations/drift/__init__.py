@@ -1,0 +1,1 @@
+"""Where the network and its records disagree."""
