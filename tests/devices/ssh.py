@@ -35,6 +35,8 @@ class Box:
     page_lines: int = 24
     delay_s: float = 0  # Before each prompt.
     console: bool = False  # Silent until Return is pressed.
+    console_login: str | None = None  # The password of a second login, inside the session.
+    greeting: str = "SSH-2.0-Cisco-1.25"
     down: bool = False  # Hangs up on every connection.
     logins: list[tuple[str, bool]] = field(default_factory=list)  # (method, accepted)
     typed: list[str] = field(default_factory=list)
@@ -75,7 +77,7 @@ class Server:
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             with paramiko.Transport(sock) as transport:
                 self._transports.append(transport)
-                transport.local_version = "SSH-2.0-Cisco-1.25"
+                transport.local_version = self.box.greeting
                 transport.set_log_channel(LOG)
                 transport.add_server_key(self.box.host_key)
                 transport.start_server(server=(door := _Door(self.box)))
@@ -132,6 +134,8 @@ class _Shell:
         if self.box.console:
             self.read_line()
         self.write(self.box.banner + "\n")
+        while self.box.console_login and not self.log_in():
+            self.write("% Login invalid\n\n")
         while True:
             time.sleep(self.box.delay_s)
             self.write(self.box.prompt(self.privileged))
@@ -145,6 +149,14 @@ class _Shell:
                 if command == "terminal length 0":
                     self.page_lines = 0
                 self.page(self.box.answer(command).splitlines(keepends=True))
+
+    def log_in(self):
+        self.write("Username: ")
+        username = self.read_line()
+        self.write("Password: ")
+        accepted = (username, self.read_line(echo=False)) == (USERNAME, self.box.console_login)
+        self.box.logins.append(("console", accepted))
+        return accepted
 
     def enable(self):
         if not self.privileged:

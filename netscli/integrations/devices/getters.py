@@ -34,9 +34,13 @@ _SPELLINGS = {
 _LOG_IN_THEMSELVES = ("juniper", "juniper_junos", "junos", "cisco_xr", "iosxr")
 
 # NAPALM parses these as it would any answer, and finds no VLANs, addresses or neighbours.
-_DENIED = re.compile(r"\s*%? ?((command )?authorization (failed|denied)|permission denied)", re.I)
+_DENIED = re.compile(
+    r"\s*(% ?|error: )?((command |aaa )?authorization (failed|denied)|permission denied)", re.I
+)
 _UNKNOWN = re.compile(
-    r"[\s^]*(% ?(invalid|incomplete|ambiguous|unavailable)|(% |error: )lldp is not enabled)", re.I
+    r"[\s^]*(% ?(invalid|incomplete|ambiguous|unavailable)|syntax error"
+    r"|(% |error: )lldp is not enabled)",
+    re.I,
 )
 
 
@@ -115,8 +119,10 @@ def _refusal(answers: dict[str, str]) -> str | None:
     for command, output in answers.items():
         if _DENIED.match(output):
             return f"The account may not run {quoted(command)}."
-    if answers and all(map(_UNKNOWN.match, answers.values())):
-        return f"It refused {quoted(next(iter(answers)))}: it lacks the feature, or needs enable."
+    # One unknown command among others is usual: drivers try each spelling in turn.
+    answered = [command for command, output in answers.items() if output.strip()]
+    if answered and all(_UNKNOWN.match(answers[command]) for command in answered):
+        return f"It refused {quoted(answered[0])}: it lacks the feature, or needs enable."
     return None
 
 

@@ -17,7 +17,7 @@ SILENCE_S = 1.0  # After this, a console is woken, and a line like a prompt is t
 LONGEST_PROMPT = 200
 
 _DECORATION = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]|\x1b\][^\x07\n]{0,200}\x07|[\0\x07\x08]")
-_PROMPT = re.compile(r"(?![#*=%-]{2}).*\w.*[#>$%]")
+_PROMPT = re.compile(r"(?![#*=%-]{2})(.*\w.*|[/~] ?)?[#>$%]")
 _MORE = re.compile(r"-+ ?\(?more\b|^more: <space>", re.I)
 _ANY_KEY = re.compile(r"press (any key|return|enter)\b", re.I)
 _USERNAME = re.compile(r"(?<!last )\b(user ?name|login|user) ?:$", re.I)

@@ -27,9 +27,11 @@ def visit_each(
 
     def visit(device: K) -> None:
         try:
-            ended.put((device, work(device)))
+            outcome: T | DeviceFailed = work(device)
         except Exception as error:
-            ended.put((device, DeviceFailed(user_message(error))))
+            outcome = DeviceFailed(user_message(error))
+        if not run.stopped:  # Or it was interrupted, and may hold any part of its answer.
+            ended.put((device, outcome))
 
     workers = Workers(min(AT_ONCE, run.window))
     for device in () if run.stopped else devices:
