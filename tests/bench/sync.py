@@ -1,0 +1,79 @@
+"""A first sync in bulk against one object a request, on a real NetBox and a real Nautobot.
+
+Each sync documents a new site of 48-port switches, every port with a MAC, and is timed whole: its
+reading too. A small sync comes first, to warm the server and create what sites share.
+`python -m tests.records` must have been run.
+
+    python -m tests.bench.sync [SWITCHES]
+"""
+
+import os
+import sys
+import time
+from contextlib import closing
+
+from netscli import settings
+from netscli.integrations.facts import read_facts
+from netscli.operations.runtime import Runtime
+from netscli.operations.sync import sync
+from netscli.settings.integrations import read_integrations
+from netscli.settings.values import Values
+from tests.network import seal
+from tests.network.hosts import Host
+from tests.records.fixtures import Api
+from tests.records.servers import Nautobot, NetBox
+
+PORTS, VLANS = 48, 20
+
+
+def switch(site, number):
+    port = {"is_enabled": True, "mtu": 1500, "speed": 1000.0}
+    ports = {
+        f"GigabitEthernet1/0/{n}": port
+        | {"description": f"desk {n}", "mac_address": f"02:00:00:{site:02X}:{number:02X}:{n:02X}"}
+        for n in range(1, PORTS + 1)
+    }
+    return {
+        "host": f"10.{site}.0.{number}",
+        "facts": {"vendor": "Cisco", "model": "C9300-48P", "serial_number": f"FOC{site}-{number}"},
+        "interfaces": ports | {"Vlan10": port},
+        "interfaces_ip": {"Vlan10": {"ipv4": {f"10.{site}.0.{number}": {"prefix_length": 24}}}},
+        "vlans": {str(10 * n): {"name": f"floor-{n}"} for n in range(1, VLANS + 1)},
+    }
+
+
+def timed(backend, site, switches, *, bulk):
+    runtime = Runtime.for_person(settings.load(), read_integrations(Values()))
+    facts = read_facts({"devices": {f"sw{n}": switch(site, n) for n in range(1, switches + 1)}})
+    started_at = time.perf_counter()
+    outcome = sync(
+        facts, f"Site {site}", backend, runtime, runtime.new_run(), dry_run=False, bulk=bulk
+    )
+    assert outcome.value.status == "completed", outcome.warnings
+    return time.perf_counter() - started_at, len(outcome.value.changes)
+
+
+def main(switches):
+    seal.enter()
+    for kind in (NetBox, Nautobot):
+        with closing(Host("records")) as host:
+            api = Api(kind(host))
+            os.environ |= {
+                f"{api.name.upper()}_URL": api.url,
+                f"{api.name.upper()}_TOKEN": api.token,
+            }
+            with host.entered():
+                timed(api.name, 1, 1, bulk=True)
+                singly_s, changes = timed(api.name, 2, switches, bulk=False)
+                bulk_s, bulk_changes = timed(api.name, 3, switches, bulk=True)
+                again_s, repeated = timed(api.name, 3, switches, bulk=True)
+        assert (bulk_changes, repeated) == (changes, 0)
+        print(
+            f"{kind.__name__}, {changes} changes: {singly_s:.1f} s one by one, {bulk_s:.1f} s in "
+            f"bulk ({singly_s / bulk_s:.2f}x), {again_s:.1f} s to find nothing to do",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 5)
