@@ -163,6 +163,8 @@ def _approve_each(
 
 def _approve(host: str, runtime: Runtime, run: Run) -> Target:
     settings = _settings(runtime)
+    if "@" in host:  # Not repeated, since it may hold a password.
+        raise InvalidInput("Give the host alone, with no @. The account is NETOPS_USERNAME.")
     target = run.policy.host(host, run)
     if not _is_listed(target, settings):
         raise _unlisted(target.label)

@@ -46,6 +46,8 @@ def _describe(schema: Schema) -> str:
         return f"one of {', '.join(schema['enum'])}"
     if "items" in schema:
         return f"a list, each item {_describe(schema['items'])}"
+    if schema.get("properties"):
+        return f"a JSON object with {', '.join(schema['properties'])}"
     lowest = f" from {schema['minimum']} up" if "minimum" in schema else ""
     return _TYPE_NAMES.get(schema["type"], f"a JSON {schema['type']}") + lowest
 
@@ -57,7 +59,11 @@ def _coerce(name: str, value: Any, schema: Schema) -> Any:
         items = _as_list(value)
         if name == "ports" and all(isinstance(item, str | int | float) for item in items):
             return parse_ports(_coerce(name, item, schema["items"]) for item in items)
+        if "properties" in schema["items"]:
+            return [_coerce(name, item, schema["items"]) for item in items]
         return items
+    if (fields := schema.get("properties")) and isinstance(value, dict):
+        return value | {key: _coerce(key, value[key], fields[key]) for key in fields & value.keys()}
     if kind == "object" and isinstance(value, str):
         with suppress(ValueError, msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(value)

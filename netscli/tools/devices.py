@@ -30,7 +30,8 @@ class TunnelArgs(Args):
 
 class CollectArgs(Args):
     devices: Annotated[
-        list[SshDevice], Meta(description="The rows that discover_subnet or discover_tunnel gave")
+        list[SshDevice],
+        Meta(description="Each {host, port, device_type}, as the discover tools give them"),
     ]
 
 

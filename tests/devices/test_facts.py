@@ -42,17 +42,23 @@ def test_each_bad_device_fails_alone_with_its_reason(tools, start):
         "hung up": row(start(Box(down=True))),
         "did not accept the password": row(start(Box(password="another"))),
         "No facts, as cisco_ios": row(start(Box())),
+        "is cisco_ios, not cisco_nxos": row(start(make_switch(2)), "cisco_nxos"),
+        "no host name": row(start(Box(outputs={"show version": "ok"})), "cisco_nxos"),
+        "with no @": {"host": "netops:hunter2@127.0.0.1", "port": 3},
         "Connection refused": {"host": "127.0.0.1", "port": 1},
         "out of range": {"host": "127.0.0.1", "port": 70_000},
         "printer": {"host": "127.0.0.1", "port": 9100},
         "check the host key": row(router, "juniper_junos"),
         "not 'linux'": {"host": "127.0.0.1", "port": 2, "device_type": "linux"},
     }
-    found = tools.call("collect_facts", devices=[*bad.values(), row(good, " IOS ")])
+    found = tools.call(
+        "collect_facts", devices=[*bad.values(), row(good, " IOS ") | {"port": str(good.port)}]
+    )
     assert (list(found["devices"]), found["partial"], router.logins) == (["sw01"], True, [])
     failures = {each["port"]: each["reason"] for each in found["collection_summary"]["failures"]}
     for reason, device in bad.items():
         assert reason in failures[device["port"]]
+    assert "hunter2" not in json.dumps(found)
 
 
 def test_a_getter_that_failed_is_null_and_said_while_an_empty_one_is_empty(tools, start):
@@ -145,6 +151,10 @@ def test_sixty_switches_are_summarised_and_can_be_paged(tools, site_of):
         "get_collected_facts", facts_id=found["facts_id"], device="SW07", part="vlans"
     )["results"]
     assert (list(one["vlans"]), "interfaces" in one) == (["1", "10", "30"], False)
+
+
+def test_a_bare_address_is_told_what_a_device_looks_like(tools):
+    assert "with host, port, device_type" in tools.error("collect_facts", devices=["127.0.0.1"])
 
 
 def test_too_many_devices_are_refused_at_once(tools):

@@ -55,7 +55,12 @@ def ssh_tunnel(call: Invocation) -> Report:
 
 
 @command(
-    option("hosts", nargs="*", metavar="HOST", help="an address or a name, with any :PORT"),
+    option(
+        "hosts",
+        nargs="*",
+        metavar="HOST",
+        help="an address or name, with any :PORT; or a .json file",
+    ),
     option(
         "-f",
         "--devices",

@@ -7,7 +7,7 @@ from netscli.cli.output.screen import Cell, Column, Screen
 from netscli.core.text import counted
 from netscli.integrations.devices.models import Collection, SshDevice, endpoint
 
-_COUNTED = {"interfaces": "PORTS", "vlans": "VLANS", "lldp_neighbors": "LLDP"}
+_COUNTED = {"interfaces": "INTERFACES", "vlans": "VLANS", "lldp_neighbors": "LLDP"}
 
 
 def discovered(screen: Screen, devices: Sequence[SshDevice]) -> None:

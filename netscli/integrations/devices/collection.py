@@ -1,5 +1,6 @@
 """The facts of many devices, each under a name of its own."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -8,14 +9,17 @@ from netscli.core.policy import Target
 from netscli.core.run import Run
 from netscli.core.text import some_of
 from netscli.integrations.devices import getters, ssh
-from netscli.integrations.devices.detect import detect
+from netscli.integrations.devices.detect import COMMAND, detect, platform_in
 from netscli.integrations.devices.models import GETTERS, DeviceFailed, endpoint
+from netscli.integrations.devices.shell import Shell
 from netscli.integrations.devices.visits import grouped, visit_each
 from netscli.integrations.facts import Failure
 
 Door = tuple[Target, int]
 
 OPTIONAL = ("network_instances", "environment")
+# Not what a driver puts in its place: "Unknown", or the device's error message.
+_HOSTNAME = re.compile(r"(?!Unknown$)[^%^\n]{1,255}")
 
 
 def collect(
@@ -36,14 +40,24 @@ def collect(
 def _read(door: Door, given_type: str | None, access: ssh.Access) -> dict[str, Any]:
     device_type = getters.supported_type(given_type) if given_type else None
     with ssh.session(*door, access) as shell:
-        device_type = device_type or getters.supported_type(detect(shell))
+        if device_type:
+            _confirm(device_type, shell)
+        else:
+            device_type = getters.supported_type(detect(shell))
         values, reasons = getters.read(shell, device_type, GETTERS)
     if "facts" in reasons:
         raise DeviceFailed(f"No facts, as {device_type}. {reasons['facts']}")
-    if (values["facts"].get("hostname") or "").strip() in ("", "Unknown"):
+    if not _HOSTNAME.fullmatch((values["facts"].get("hostname") or "").strip()):
         raise DeviceFailed(f"Read as {device_type}, it gave no host name. Is that its type?")
     where = {"host": door[0].label, "port": door[1], "device_type": device_type}
     return where | {getter: values.get(getter) for getter in GETTERS} | {"not_read": reasons}
+
+
+def _confirm(device_type: str, shell: Shell) -> None:
+    """The wrong driver would not fail: it would read error messages as facts."""
+    shown = platform_in(shell.ask(COMMAND))
+    if shown and getters.DRIVERS.get(shown) is not getters.DRIVERS[device_type]:
+        raise DeviceFailed(f"It says that it is {shown}, not {device_type}. Leave the type out.")
 
 
 def _by_name(devices: list[dict[str, Any]], run: Run) -> dict[str, dict[str, Any]]:
