@@ -1,10 +1,8 @@
 """Finding network devices, and collecting their facts. Decides where a password may go."""
 
-import threading
 from collections.abc import Sequence
 from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec.structs import replace
@@ -33,16 +31,11 @@ from netscli.operations.runtime import Runtime
 from netscli.settings.devices import DeviceSettings
 
 if TYPE_CHECKING:
-    from netscli.integrations.devices.credentials import Credentials
     from netscli.integrations.devices.ssh import Access
 
 MAX_DEVICES = 4_096
 MAX_WHOLE_BYTES = 24_000
 _IDENTITY = ("hostname", "vendor", "model", "serial_number")
-
-# A guard lasts as long as its runtime, so that asking again is not a way to try again.
-_guards: "WeakKeyDictionary[Runtime, tuple[Credentials, LockoutGuard]]" = WeakKeyDictionary()
-_guards_lock = threading.Lock()
 
 
 def discover_subnet(
@@ -191,10 +184,9 @@ def _access(runtime: Runtime, run: Run) -> "Access":
 
     settings = _settings(runtime)
     credentials = read_credentials(settings, run)
-    with _guards_lock:
-        if runtime not in _guards or _guards[runtime][0] != credentials:
-            _guards[runtime] = (credentials, LockoutGuard(settings.max_failed_logins))
-        return Access(settings, credentials, _guards[runtime][1], run)
+    # A guard lasts as long as the runtime, so that asking again is not a way to try again.
+    guard = runtime.shared(credentials, lambda: LockoutGuard(settings.max_failed_logins))
+    return Access(settings, credentials, guard, run)
 
 
 def _note_new_keys(access: "Access") -> None:

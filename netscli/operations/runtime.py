@@ -1,8 +1,9 @@
 """What calls share. A front end builds one of these; there is no other process-wide state."""
 
 import threading
+from collections.abc import Callable, Hashable
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from netscli.core.budget import Budget
 from netscli.core.errors import InvalidInput, missing_extra
@@ -16,6 +17,8 @@ from netscli.settings.integrations import Backend, Integrations
 if TYPE_CHECKING:
     from netscli.integrations.netbox.connection import NetBox
     from netscli.integrations.rest import RestClient
+
+T = TypeVar("T")
 
 
 class Runtime:
@@ -33,19 +36,23 @@ class Runtime:
         self.policy = policy
         self.budget = Budget(privileges.descriptors_for_probes())
         self.jobs = Jobs()
-        self._netbox: NetBox | None = None
-        self._nautobot: RestClient | None = None
-        self._connecting = threading.Lock()
+        self._shared: dict[Hashable, Any] = {}
+        self._making = threading.Lock()
+
+    def shared(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Made on first use, and the same for every later call."""
+        with self._making:
+            if key not in self._shared:
+                self._shared[key] = make()
+            return cast("T", self._shared[key])
 
     @property
     def netbox(self) -> "NetBox":
-        if not self.integrations.netbox:
+        if not (netbox := self.integrations.netbox):
             raise InvalidInput("NetBox is not set up. Set NETBOX_URL and NETBOX_TOKEN.")
         from netscli.integrations.netbox.connection import NetBox
 
-        with self._connecting:
-            self._netbox = self._netbox or NetBox(self.integrations.netbox)
-            return self._netbox
+        return self.shared("netbox", lambda: NetBox(netbox))
 
     @property
     def nautobot(self) -> "RestClient":
@@ -54,9 +61,7 @@ class Runtime:
         from netscli.integrations.rest import RestClient
 
         endpoint = self.integrations.nautobot.endpoint
-        with self._connecting:
-            self._nautobot = self._nautobot or RestClient(endpoint, f"Token {endpoint.token}")
-            return self._nautobot
+        return self.shared("nautobot", lambda: RestClient(endpoint, f"Token {endpoint.token}"))
 
     def rest(self, backend: Backend) -> "RestClient":
         return self.netbox.rest if backend == "netbox" else self.nautobot
