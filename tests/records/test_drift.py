@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from netscli.integrations.drift import addresses
 from netscli.integrations.rest import RestClient
 from netscli.operations.drift import detect_drift
 from tests.devices.site import PORT, Site
@@ -23,6 +24,15 @@ def finished(tools, tool, **arguments):
 
 def states(found):
     return {each["name"]: each["state"] for each in (*found["drift"], *found["not_checked"])}
+
+
+def content(api):
+    """Less what a server writes for itself: NetBox's cached contexts, Nautobot's defaults."""
+    return {
+        key: {name: value for name, value in row.items() if not name.startswith("_config_context")}
+        for key, row in database(api).items()
+        if key[0] != "constance_constance"
+    }
 
 
 def mac(number):
@@ -120,13 +130,12 @@ def test_what_changed_on_switches_is_found_and_nothing_is_written(
     ]
     assert states(found)["sw05"] == "undocumented"
 
-    stored = database(estate.api)
+    stored = content(estate.api)
     methods.clear()
     finished(tools, "detect_drift", **after, **where)
     shown = netscli("drift --fail-on-drift --site", where["site_name"], after["facts_id"], status=1)
-    print(shown.out, shown.err)
     assert "with 5 interfaces, 1 address" in shown.out and "Not checked: sw03." in shown.out
-    assert set(methods) == {"GET"} and database(estate.api) == stored
+    assert set(methods) == {"GET"} and content(estate.api) == stored
 
 
 def test_a_scan_finds_strangers_silence_and_wrong_macs_and_nothing_is_written(
@@ -155,7 +164,7 @@ def test_a_scan_finds_strangers_silence_and_wrong_macs_and_nothing_is_written(
     else:
         estate.add("ipam/ip-address-to-interface", ip_address=address, vm_interface=port)
 
-    stored = database(estate.api)
+    stored = content(estate.api)
     found = finished(tools, "detect_drift", subnet=f" {office.net}.0.0/27 ")
     assert office.states(found) == {
         "0.2": "undocumented",
@@ -172,9 +181,8 @@ def test_a_scan_finds_strangers_silence_and_wrong_macs_and_nothing_is_written(
     ]
     assert finished(tools, "detect_drift", subnet=f"{office.net}.0.10")["verdict"] == "in_sync"
     shown = netscli(f"drift --subnet {office.net}.0.10-14 --exclude {office.net}.0.13")
-    print(shown.out, shown.err)
     assert f"Not checked: {office.net}.0.13." in shown.out and "silent" not in shown.out
-    assert set(methods) == {"GET"} and database(estate.api) == stored
+    assert set(methods) == {"GET"} and content(estate.api) == stored
 
 
 def test_a_range_that_is_documented_twice_is_not_mixed_up(office, tools, records_host):
@@ -244,11 +252,11 @@ def test_documented_ipv6_addresses_are_asked_for_one_by_one(office, tools):
     assert states(finished(tools, "detect_drift", subnet="fd77::/64")) == {"fd77::11": "silent"}
 
 
-def test_more_addresses_than_a_page_of_the_server_holds_are_all_read(office, tools, records_host):
-    estate = office.estate
-    records_host.configure(f"addr add {office.net}.4.1/23 dev office")
-    where = estate.active | ({} if estate.is_netbox else {"namespace": "Global"})
-    ips = [f"{office.net}.{4 + number // 256}.{number % 256}" for number in range(2, 302)]
-    estate.api("POST", "ipam/ip-addresses/", [{"address": f"{ip}/23", **where} for ip in ips])
-    found = finished(tools, "detect_drift", subnet=f"{office.net}.4.0/23")
-    assert [each["name"] for each in found["drift"] if each["state"] == "silent"] == ips
+def test_records_are_read_beyond_the_first_page(office, tools, monkeypatch):
+    for limit in ("PAGE", "IDS_AT_A_TIME"):
+        monkeypatch.setattr(addresses, limit, 2)
+    tails = [f"0.{number}" for number in range(8, 13)]
+    for tail in tails:
+        office.document(tail)
+    found = finished(tools, "detect_drift", subnet=f"{office.net}.0.8-12")
+    assert [each["device"] for each in found["drift"]] == [f"host-{tail}" for tail in tails]

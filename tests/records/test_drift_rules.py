@@ -101,9 +101,9 @@ def test_a_large_result_is_paged_and_a_denied_address_is_not_silent(
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ({"subnet": f"{PUBLIC_IP}/30"}, "not a local"),
+        ({"subnet": f"{PUBLIC_IP}/30"}, "only local networks"),
         ({"subnet": "10.0.0.0/8"}, "the limit is 65,536"),
-        ({"subnet": " "}, "empty"),
+        ({"subnet": " "}, "Give either"),
         ({"subnet": "web"}, "not a subnet"),
         ({}, "Give either"),
         ({"subnet": "192.168.50.0/24", "facts_id": "x"}, "Give either"),

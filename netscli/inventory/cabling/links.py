@@ -168,7 +168,8 @@ def _doubts(roster: Roster, nodes: list[Node], others: list[Node], links: list[L
         "These share a host name, and were told apart by their domains and ports": [
             nodes[each].name for each in roster.sharing_a_name()
         ],
-        "These have the name of a collected device, but nothing shows which, if any, they are": [
+        "These are named like a collected device, but nothing shows which, if any, they are, so "
+        "their links may be listed twice": [
             node.name for node in others if node.status == "ambiguous"
         ],
         "One port of these is heard in several places, so each may be several devices": list(
