@@ -35,7 +35,7 @@ def read_arguments(tool: Tool, schema: Schema, given: dict[str, Any]) -> Args:
 
 
 def _is_absent(value: Any, schema: Schema) -> bool:
-    if not isinstance(value, str):
+    if not isinstance(value, str) or "minLength" in schema:  # Where a blank is a mistake.
         return value is None
     is_free_text = schema["type"] == "string" and "enum" not in schema
     return not value.strip() or (value.strip() == "null" and not is_free_text)

@@ -11,9 +11,11 @@ from netscli.tools.declare import Args, Call, Effects, Toolset
 
 from_netbox, from_nautobot = Toolset("netbox"), Toolset("nautobot")
 
+Name = Annotated[str, Meta(min_length=1)]
+
 
 class PurgeArgs(Args):
-    site_name: Annotated[str | None, Meta(description="The site to delete")] = None
+    site_name: Annotated[Name | None, Meta(description="The site to delete")] = None
     everything: Annotated[
         bool, Meta(description="Instead: all sites, devices, addresses, VLANs, VRFs and types")
     ] = False

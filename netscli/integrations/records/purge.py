@@ -8,7 +8,7 @@ from netscli.core.errors import NetscliError
 from netscli.core.models import Outcome
 from netscli.core.run import Run
 from netscli.core.text import capped, counted
-from netscli.integrations.records.purge_plan import Node, Plan, singular
+from netscli.integrations.records.purge_plan import Node, Plan
 from netscli.integrations.records.purge_results import Purge
 from netscli.integrations.records.purge_survey import Survey
 from netscli.integrations.records.search_names import find_site
@@ -43,8 +43,8 @@ def purge(
         finished = dry_run or deletion.carry_out(steps, len(planned))
     if plan.held_back:
         run.left_out(
-            f"{counted(len(plan.held_back), 'object')} cannot be deleted: each is listed as kept, "
-            "with the reason. Remove or move what needs them, then purge again."
+            f"{counted(len(plan.held_back), 'object')} cannot be deleted. See what is kept, "
+            "and why; remove or move what is in the way, then purge again."
         )
     if site:
         run.note("VRFs, device types, roles and manufacturers are shared, so they stay.")
@@ -84,8 +84,8 @@ class _Deletion:
         try:
             self._delete(chunk)
         except OutcomeUnknown as error:
-            unknown = counted(len(chunk), singular(chunk[0].group))
-            self._run.left_out(f"{error} Up to {unknown} may be gone and not counted. {AGAIN}")
+            unknown = f"{len(chunk)} more of {chunk[0].kind.path}"
+            self._run.left_out(f"{error} {unknown} may be gone and not counted. {AGAIN}")
         except NetscliError as error:
             self._run.left_out(f"{error} The purge stopped at {chunk[0].kind.path}. {AGAIN}")
         else:

@@ -31,10 +31,16 @@ class Kind(Struct, frozen=True, kw_only=True):
     # The first of these that is set says whose a row is. Fields joined by "+" count together.
     owners: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()  # Other fields that would change if what they refer to went.
+    also_read: tuple[str, ...] = ()
     is_part: bool = False  # It stays if its owner does.
     is_linked: bool = False  # One owner can leave it to the others.
     in_everything: bool = False  # Purging everything takes it, whoever owns it.
     may_be_loose: bool = False  # Purging everything takes it if nothing owns it.
+
+    @property
+    def fields(self) -> list[str]:
+        owners = (name for each in self.owners for name in each.split("+"))
+        return [*owners, *self.needs, *self.also_read]
 
 
 def searches(**filters: str) -> tuple[Search, ...]:

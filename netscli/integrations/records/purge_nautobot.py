@@ -41,7 +41,7 @@ KINDS = (
         name="interfaces",
         path="dcim/interfaces",
         searches=(*_ON_DEVICE, *_IN_VLAN),
-        owners=("device", "module"),
+        owners=("device",),
         needs=("parent_interface", *_SWITCHING.split()),
         is_part=True,
     ),
@@ -56,7 +56,7 @@ KINDS = (
         path="dcim/devices",
         searches=(*_AT_LOCATION, Search("devices", "virtual_chassis", by="virtual_chassis")),
         owners=("location",),
-        needs=("virtual_chassis", "device_type", "role", "primary_ip4", "primary_ip6", "vrfs"),
+        needs=("virtual_chassis", "device_type", "role", "primary_ip4", "primary_ip6"),
         in_everything=True,
     ),
     Kind(
@@ -95,11 +95,8 @@ KINDS = (
     shared("device_types", "dcim/device-types", "manufacturer"),
     shared("roles", "extras/roles"),
     shared("manufacturers", "dcim/manufacturers"),
-    *(
-        part(f"dcim/{each}s", "device module", _ON_DEVICE, "manufacturer")
-        for each in (*COMPONENTS, "inventory-item")
-        if each != "module-bay"
-    ),
+    *(part(f"dcim/{each}s", "device", _ON_DEVICE) for each in COMPONENTS if each != "module-bay"),
+    part("dcim/inventory-items", "device", _ON_DEVICE, "manufacturer"),
     part(
         "dcim/module-bays",
         "parent_module parent_device",
@@ -158,7 +155,6 @@ KINDS = (
         "device vip source_nat_pool",
         searches(devices="device", addresses="vip", prefixes="source_nat_pool"),
     ),
-    bystander("virtualization/virtual-machines", "vrfs", searches(vrfs="vrfs")),
     bystander("virtualization/interfaces", _SWITCHING, _IN_VLAN, "vm_interfaces"),
     bystander(
         "vpn/vpn-tunnel-endpoints",

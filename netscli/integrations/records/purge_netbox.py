@@ -18,7 +18,7 @@ _BY_MAKER = searches(manufacturers="manufacturer_id")
 _PRIMARY = searches(addresses="primary_ip4_id primary_ip6_id")
 _IN_VLAN_OR_VRF = (Search("vlans", "vlan_id", one_at_a_time=True), Search("vrfs", "vrf_id"))
 _SWITCHING = "untagged_vlan tagged_vlans qinq_svlan vrf"
-_COMPONENTS = (*COMPONENTS, "cooling-intake", "cooling-outflow", "inventory-item")
+_COMPONENTS = (*COMPONENTS, "cooling-intake", "cooling-outflow")
 
 KINDS = (
     Kind(
@@ -38,6 +38,7 @@ KINDS = (
         ),
         owners=("assigned_object",),
         needs=("nat_inside", "vrf"),
+        also_read=("address",),
         is_part=True,
         may_be_loose=True,
     ),
@@ -83,8 +84,9 @@ KINDS = (
         name="prefixes",
         path="ipam/prefixes",
         searches=(*_AT_SITE, *searches(vlans="vlan_id")),
-        owners=("scope", "site"),  # The latter before 4.2.
+        owners=("scope",),
         needs=("vlan", "vrf"),
+        also_read=("prefix",),
         in_everything=True,
     ),
     Kind(
@@ -115,15 +117,17 @@ KINDS = (
     shared("device_types", "dcim/device-types", "manufacturer"),
     shared("roles", "dcim/device-roles", "parent"),
     shared("manufacturers", "dcim/manufacturers"),
-    *(part(f"dcim/{each}s", "device", _ON_DEVICE, "manufacturer") for each in _COMPONENTS),
+    *(part(f"dcim/{each}s", "device", _ON_DEVICE) for each in _COMPONENTS),
+    part("dcim/inventory-items", "device", _ON_DEVICE, "manufacturer"),
+    part("dcim/inventory-item-templates", "device_type", _OF_TYPE, "manufacturer"),
     *(
-        part(f"dcim/{each}-templates", "device_type", _OF_TYPE, "manufacturer")
+        part(f"dcim/{each}-templates", "device_type", _OF_TYPE)
         for each in (*_COMPONENTS, "interface")
     ),
     part("dcim/modules", "device", _ON_DEVICE),
     part(
         "ipam/services",
-        "parent device",  # The latter before 4.3.
+        "parent",
         (*_ON_DEVICE, *searches(addresses="ip_address_id")),
         "ipaddresses",
     ),
@@ -149,13 +153,13 @@ KINDS = (
         bystander(f"dcim/{each}", "manufacturer", _BY_MAKER)
         for each in ("platforms", "module-types", "module-bay-types", "rack-types")
     ),
-    bystander("circuits/circuit-terminations", "termination site", _AT_SITE),
+    bystander("circuits/circuit-terminations", "termination", _AT_SITE),
     bystander(
         "circuits/virtual-circuit-terminations", "interface", searches(interfaces="interface_id")
     ),
     bystander("ipam/ip-ranges", "vrf", searches(vrfs="vrf_id")),
     bystander("ipam/fhrp-group-assignments", "interface", _ON_DEVICE),
-    bystander("virtualization/clusters", "scope site", _AT_SITE),
+    bystander("virtualization/clusters", "scope", _AT_SITE),
     bystander(
         "virtualization/virtual-machines",
         "site device role primary_ip4 primary_ip6",

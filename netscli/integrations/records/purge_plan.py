@@ -116,7 +116,7 @@ class Plan:
         if node.key in self._refusals:
             return self._refusals[node.key]
         others = [self._nodes[key] for key in self._needed_by[node.key]]
-        named = [f"{singular(each.group)} {self._name(each)}" for each in others]
+        named = [f"{_singular(each.group)} {self._name(each)}" for each in others]
         return f"Needed by {some_of(named)}."
 
     def _name(self, node: Node) -> str:
@@ -124,7 +124,7 @@ class Plan:
         return f"{node.name} on {self._name(owner)}" if owner else node.name
 
 
-def singular(group: str) -> str:
+def _singular(group: str) -> str:
     words = group.replace("_", " ")
     if words.endswith(("sses", "xes")):
         return words[:-2]

@@ -13,16 +13,17 @@ from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import capped, quoted
 from netscli.integrations.records import purge_nautobot, purge_netbox
+from netscli.integrations.records.adapter import VALUES_A_QUERY, Row, id_of
 from netscli.integrations.records.purge_kinds import Fate, Kind, Search
 from netscli.integrations.records.purge_plan import Node, Plan
-from netscli.integrations.records.search_names import SITES, Row, rows
+from netscli.integrations.records.search_names import SITES, rows
 from netscli.integrations.rest import ApiError, Query, RestClient
 from netscli.settings.integrations import Backend
 
 KINDS = {"netbox": purge_netbox.KINDS, "nautobot": purge_nautobot.KINDS}
-VALUES_A_REQUEST = 50  # Of UUIDs, well within the 4 kB that servers allow for a request line.
-ROWS_WORTH_A_REQUEST = 25
-_ALSO_READ = ("prefix", "address")
+ROWS_WORTH_A_REQUEST = 25  # A table that is small for its filters is read whole.
+MOST_NAMED_ELSEWHERE = 200
+_REMEMBERED = ("id", "virtual_chassis", "vrf", "prefix", "address")
 
 
 class Survey:
@@ -39,9 +40,8 @@ class Survey:
 
     def of_site(self, site: Row) -> Plan:
         if self._backend == "nautobot":
-            types = self._read_location_types()
             own_type = site["location_type"]["id"]
-            if own_type not in self._site_types and own_type not in types:
+            if own_type not in self._read_location_types().keys() | self._site_types:
                 raise InvalidInput(
                     f"{quoted(site['name'])} is not a site: its type of location holds no "
                     "devices. Name a location within it."
@@ -52,17 +52,22 @@ class Survey:
 
     def of_everything(self) -> Plan:
         if self._backend == "nautobot":
-            self._read_location_types()
+            parents = self._read_location_types()
+            self._site_types |= {each for each in parents if parents[each] not in parents}
         for kind in self._kinds:
             if kind.in_everything or kind.may_be_loose:
                 self._read_all(kind)
         return self._spread(self._newly_in_scope(everything=True), everything=True)
 
-    def _read_location_types(self) -> set[str]:
-        """Returns those that hold devices."""
+    def _read_location_types(self) -> dict[str, str | None]:
+        """Returns those that hold devices, each with its parent."""
         types = list(rows(self._rest, self._backend, "dcim/location-types", self._run, ()))
         self._site_types = {each["id"] for each in types if each["name"].casefold() == "site"}
-        return {each["id"] for each in types if "dcim.device" in each["content_types"]}
+        return {
+            each["id"]: id_of(each["parent"])
+            for each in types
+            if "dcim.device" in each["content_types"]
+        }
 
     def _spread(self, fresh: list[Node], *, everything: bool) -> Plan:
         rounds = 0
@@ -79,7 +84,10 @@ class Survey:
             fresh, rounds = self._newly_in_scope(everything=everything), rounds + 1
         if self._backend == "netbox":
             self._give_addresses_their_prefixes()
-        return Plan(self._kinds, self._nodes, self._in_scope)
+        self._read_whose_they_are("addresses", "interfaces")
+        self._read_whose_they_are("interfaces", "devices")
+        in_order = sorted(self._nodes.values(), key=lambda node: (node.name, node.key))
+        return Plan(self._kinds, {node.key: node for node in in_order}, self._in_scope)
 
     def _newly_in_scope(self, *, everything: bool) -> list[Node]:
         def belongs(node: Node) -> bool:
@@ -100,7 +108,7 @@ class Survey:
         values = [each for each in values if each]
         if not values or kind.name in self._read_whole:
             return
-        size = 1 if search.one_at_a_time else VALUES_A_REQUEST
+        size = 1 if search.one_at_a_time else VALUES_A_QUERY
         starts = range(0, len(values), size)
         if self._total(kind) <= len(starts) * ROWS_WORTH_A_REQUEST:
             self._read_all(kind)
@@ -136,7 +144,7 @@ class Survey:
     def _shape(self, kind: Kind) -> Query:
         if self._backend == "nautobot":
             return [("exclude_m2m", "false")]
-        return [("fields", ",".join(["id", "display", *_fields(kind)]))]
+        return [("fields", ",".join(["id", "display", *kind.fields]))]
 
     def _add(self, kind: Kind, row: Row) -> Node:
         key = _key(kind.path, row["id"])
@@ -153,13 +161,19 @@ class Survey:
         group = "sites" if is_site else kind.name
         node = Node(kind, key, row["id"], name, group, owners, _references(row, kind.needs))
         self._nodes[key] = node
-        self._rows[key] = {
-            name: row[name] for name in ("id", "virtual_chassis", "vrf", *_ALSO_READ) if name in row
-        }
+        self._rows[key] = {name: row[name] for name in _REMEMBERED if name in row}
         return node
 
     def _of_kind(self, name: str) -> Iterator[tuple[Node, Row]]:
         return ((n, self._rows[key]) for key, n in self._nodes.items() if n.kind.name == name)
+
+    def _read_whose_they_are(self, name: str, owners_name: str) -> None:
+        """So that a reason can name the device at another site, and not just its port."""
+        kind = next(each for each in self._kinds if each.name == owners_name)
+        owners = {key for node, _ in self._of_kind(name) for key in node.owners}
+        unread = sorted(owners - self._nodes.keys())[:MOST_NAMED_ELSEWHERE]
+        ids = [key.removeprefix(f"{kind.path}/") for key in unread]
+        self._search(kind, Search(name, "id"), [{"id": each} for each in ids if "/" not in each])
 
     def _give_stacks_their_members(self) -> None:
         for device, row in self._of_kind("devices"):
@@ -171,23 +185,14 @@ class Survey:
         prefixes = defaultdict(list)
         for node, row in self._of_kind("prefixes"):
             if node.key in self._in_scope:
-                prefixes[_vrf(row), ip_network(row["prefix"])].append(node.key)
+                prefixes[id_of(row["vrf"]), ip_network(row["prefix"])].append(node.key)
         sizes = {(network.version, network.prefixlen) for _, network in prefixes}
         for node, row in self._of_kind("addresses"):
             address = ip_interface(row["address"]).ip
             for version, length in sizes if node.owners else ():
                 if version == address.version:
                     network = ip_network((address, length), strict=False)
-                    node.needs.update(prefixes.get((_vrf(row), network), ()))
-
-
-def _fields(kind: Kind) -> list[str]:
-    owners = (name for each in kind.owners for name in each.split("+"))
-    return [*owners, *kind.needs, *_ALSO_READ]
-
-
-def _vrf(row: Row) -> int | None:
-    return row["vrf"]["id"] if row.get("vrf") else None
+                    node.needs.update(prefixes.get((id_of(row["vrf"]), network), ()))
 
 
 def _key(path: str, identifier: int | str) -> str:

@@ -6,12 +6,17 @@ from typing import Any
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import quoted
-from netscli.integrations.records.search_names import PAGE_ROWS, Row, find_role, find_site, rows
+from netscli.integrations.records.adapter import ROWS_A_PAGE, Row
+from netscli.integrations.records.search_names import find_role, find_site, rows
 from netscli.integrations.records.search_results import DocumentedDevice
 from netscli.integrations.rest import Query, RestClient
 from netscli.settings.integrations import Backend
 
-MOST_WITH_ONE_ADDRESS = 300  # Their ids must fit in one request.
+MOST_WITH_ONE_ADDRESS = 80  # Their ids must fit in one request.
+_WITH_INTERFACES = {
+    "netbox": [("fields", "address,assigned_object")],
+    "nautobot": [("depth", "1"), ("exclude_m2m", "false")],
+}
 _NETBOX_FIELDS = "id,name,site,role,device_type,serial,status,primary_ip"
 
 
@@ -41,10 +46,8 @@ def search(
         )
     if role:
         query.append(("role_id" if netbox else "role", find_role(rest, backend, role, run)["id"]))
-    if host and not netbox:
-        query.append(("ip_addresses", host))
-    elif host:
-        if not (holders := _netbox_holders(rest, host, run)):
+    if host:
+        if not (holders := _holders(rest, backend, host, run)):
             return [], 0
         query += [("id", each) for each in holders]
     # With the id, so that devices of one name keep their places from page to page.
@@ -71,14 +74,16 @@ def _has(value: str | None, part: str) -> bool:
     return part.casefold() in (value or "").casefold()
 
 
-def _netbox_holders(rest: RestClient, host: str, run: Run) -> list[int]:
-    query = [("address", host), ("fields", "address,assigned_object")]
+def _holders(rest: RestClient, backend: Backend, host: str, run: Run) -> list[int | str]:
+    """The ids of the devices that have this address, with any prefix length and in any VRF."""
+    query = [("address", host), *_WITH_INTERFACES[backend]]
     interfaces = (
-        row["assigned_object"] or {}
-        for row in rows(rest, "netbox", "ipam/ip-addresses", run, query)
+        interface
+        for row in rows(rest, backend, "ipam/ip-addresses", run, query)
         if _host(row["address"]) == host
+        for interface in row.get("interfaces", [row.get("assigned_object") or {}])
     )
-    holders = [*dict.fromkeys(each["device"]["id"] for each in interfaces if "device" in each)]
+    holders = [*dict.fromkeys(each["device"]["id"] for each in interfaces if each.get("device"))]
     if len(holders) > MOST_WITH_ONE_ADDRESS:
         run.left_out(
             f"{len(holders):,} devices have {host}; only {MOST_WITH_ONE_ADDRESS} were searched."
@@ -92,7 +97,7 @@ def _page(
     """The server may give fewer rows at once than were asked for."""
     found: list[Row] = []
     while True:
-        window = [("limit", min(limit - len(found), PAGE_ROWS)), ("offset", offset + len(found))]
+        window = [("limit", min(limit - len(found), ROWS_A_PAGE)), ("offset", offset + len(found))]
         page = rest.get(("dcim", "devices", ""), run, [*query, *window])
         found += page["results"]
         if len(found) >= limit or not (page["results"] and page["next"]):

@@ -2,24 +2,23 @@
 
 import difflib
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from netscli.core.errors import InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import printable, quoted, some_of
+from netscli.integrations.records.adapter import ROWS_A_PAGE, Row
+from netscli.integrations.records.nautobot import NautobotAdapter
+from netscli.integrations.records.netbox import NetBoxAdapter
 from netscli.integrations.rest import Query, RestClient
 from netscli.settings.integrations import Backend
 
-Row = dict[str, Any]
 SITES = {"netbox": "dcim/sites", "nautobot": "dcim/locations"}
 ROLES = {"netbox": "dcim/device-roles", "nautobot": "extras/roles"}
-PAGE_ROWS = 250
 
 
 def rows(rest: RestClient, backend: Backend, path: str, run: Run, query: Query) -> Iterator[Row]:
-    """In the order of their ids, since a page of any other order may skip or repeat a row."""
-    order = ("ordering" if backend == "netbox" else "sort", "id")
-    return rest.rows((*path.split("/"), ""), run, [*query, order, ("limit", PAGE_ROWS)])
+    order = (NetBoxAdapter if backend == "netbox" else NautobotAdapter).stable_order
+    return rest.rows((*path.split("/"), ""), run, [*query, order, ("limit", ROWS_A_PAGE)])
 
 
 def plain(text: str) -> str:
@@ -38,13 +37,16 @@ def find_role(rest: RestClient, backend: Backend, typed: str, run: Run) -> Row:
 
 def _only(known: Sequence[Row], typed: str, noun: str) -> Row:
     wanted = plain(typed)
-    found = [row for row in known if row["name"] == typed.strip()] or [
-        row for row in known if wanted in (plain(row["name"]), plain(row.get("slug") or row["id"]))
-    ]
+    found = (
+        [row for row in known if row["name"] == typed.strip()]
+        or [row for row in known if wanted in (plain(row["name"]), plain(_handle(row)))]
+        # Nautobot has no slugs, but people who know NetBox write them.
+        or [row for row in known if wanted == plain(row["name"]).replace(" ", "-")]
+    )
     if len(found) == 1:
         return found[0]
     if found:
-        choices = some_of([f"{row['display']} ({row.get('slug') or row['id']})" for row in found])
+        choices = some_of([f"{row['display']} ({_handle(row)})" for row in found])
         raise InvalidInput(
             f"{quoted(typed)} could be any of these {noun}s: {printable(choices)}. "
             "Give the exact name, or what is in brackets."
@@ -55,3 +57,7 @@ def _only(known: Sequence[Row], typed: str, noun: str) -> Row:
     hint = f"Nearest: {some_of(offered)}" if offered else f"Known: {some_of([*names.values()])}"
     advice = f"{printable(hint)}." if names else f"There are no {noun}s."
     raise InvalidInput(f"There is no {noun} {quoted(typed)}. {advice}")
+
+
+def _handle(row: Row) -> str:
+    return str(row.get("slug") or row["id"])

@@ -1,0 +1,56 @@
+"""The purge's tables against the servers' own code. A wrong name there would go unnoticed."""
+
+import json
+
+from netscli.integrations.records.purge_kinds import Fate
+from netscli.integrations.records.purge_survey import KINDS
+
+DESCRIBE = """
+import json
+from django.urls import resolve
+from django_filters import MultipleChoiceFilter
+
+def describe(path):
+    view = resolve(f"/api/{path}/").func.cls
+    meta, filters = view.queryset.model._meta, view.filterset_class.base_filters
+    referring = [
+        each for each in meta.get_fields(include_hidden=True)
+        if each.auto_created and not each.concrete and (each.one_to_many or each.one_to_one)
+    ]
+    return {
+        "model": meta.label_lower,
+        "fields": list(view.serializer_class().fields),
+        "filters": {name: isinstance(f, MultipleChoiceFilter) for name, f in filters.items()},
+        "referred_to_by": [
+            each.related_model._meta.label_lower for each in referring
+            if not each.related_model._meta.auto_created
+        ],
+    }
+
+print(json.dumps({path: describe(path) for path in PATHS}))
+"""
+# Rows that only join two objects, and those that matter only when everything is purged.
+NOT_READ = {
+    "netbox": set(),
+    "nautobot": set(),
+}
+
+
+def test_the_tables_name_real_fields_and_filters_and_miss_no_relation(records):
+    kinds = KINDS[records.name]
+    source = DESCRIBE.replace("PATHS", repr([kind.path for kind in kinds]))
+    printed = records.server.manage("shell", "-c", f"exec({source!r}, {{}})")
+    server = json.loads(printed.splitlines()[-1])
+    faults = []
+    for kind in kinds:
+        real = server[kind.path]
+        faults += [(kind.path, "field", each) for each in kind.fields if each not in real["fields"]]
+        for search in kind.searches:
+            if real["filters"].get(search.filter) is not (not search.one_at_a_time):
+                faults.append((kind.path, "filter", search.filter))
+            assert search.target in {each.name for each in kinds}
+    print(faults)
+    deleted = [server[kind.path] for kind in kinds if kind.fate is not Fate.STAYS]
+    referring = {model for each in deleted for model in each["referred_to_by"]}
+    print(sorted(referring - {each["model"] for each in server.values()}))
+    assert referring - {each["model"] for each in server.values()} == NOT_READ[records.name]
