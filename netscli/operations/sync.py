@@ -48,7 +48,7 @@ def sync(
             writer = Writer(adapter, plan, run, bulk=bulk, timeout_s=settings.endpoint.timeout_s)
             with run.phase(0.1, 1):
                 finished = writer.write()
-            steps = writer.written
+            steps = writer.written()
     if plan.skipped:
         run.left_out(f"{counted(len(plan.skipped), 'object')} skipped: each has its reason.")
     if facts.failures:

@@ -1,7 +1,8 @@
 """A first sync in bulk against one object a request, on a real NetBox and a real Nautobot.
 
 Each sync documents a new site of 48-port switches, every port with a MAC, and is timed whole: its
-reading too. A small sync comes first, to warm the server and create what sites share.
+reading too. A small sync comes first, to warm the server and create what sites share. The servers
+have three worker processes, and bulk keeps three batches of interfaces in flight.
 `python -m tests.records` must have been run.
 
     python -m tests.bench.sync [SWITCHES]
@@ -23,15 +24,15 @@ from tests.network.hosts import Host
 from tests.records.fixtures import Api
 from tests.records.servers import Nautobot, NetBox
 
-PORTS, VLANS = 48, 20
+PORTS, VLANS, WORKERS = 48, 20, 3
 
 
-def switch(site, number):
+def switch(site, number, count):
     port = {"is_enabled": True, "mtu": 1500, "speed": 1000.0}
     ports = {
         f"GigabitEthernet1/0/{n}": port
         | {"description": f"desk {n}", "mac_address": f"02:00:00:{site:02X}:{number:02X}:{n:02X}"}
-        for n in range(1, PORTS + 1)
+        for n in range(1, count + 1)
     }
     return {
         "host": f"10.{site}.0.{number}",
@@ -42,9 +43,11 @@ def switch(site, number):
     }
 
 
-def timed(backend, site, switches, *, bulk):
+def timed(backend, site, switches, *, bulk, ports=PORTS):
     runtime = Runtime.for_person(settings.load(), read_integrations(Values()))
-    facts = read_facts({"devices": {f"sw{n}": switch(site, n) for n in range(1, switches + 1)}})
+    facts = read_facts(
+        {"devices": {f"sw{n}": switch(site, n, ports) for n in range(1, switches + 1)}}
+    )
     started_at = time.perf_counter()
     outcome = sync(
         facts, f"Site {site}", backend, runtime, runtime.new_run(), dry_run=False, bulk=bulk
@@ -57,13 +60,15 @@ def main(switches):
     seal.enter()
     for kind in (NetBox, Nautobot):
         with closing(Host("records")) as host:
-            api = Api(kind(host))
+            server = kind(host)
+            server.workers, server.threads = WORKERS, 1
+            api = Api(server)
             os.environ |= {
                 f"{api.name.upper()}_URL": api.url,
                 f"{api.name.upper()}_TOKEN": api.token,
             }
             with host.entered():
-                timed(api.name, 1, 1, bulk=True)
+                timed(api.name, 1, WORKERS, bulk=True, ports=4)
                 singly_s, changes = timed(api.name, 2, switches, bulk=False)
                 bulk_s, bulk_changes = timed(api.name, 3, switches, bulk=True)
                 again_s, repeated = timed(api.name, 3, switches, bulk=True)
@@ -76,4 +81,4 @@ def main(switches):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 5)
+    main(int(sys.argv[1]) if sys.argv[1:] else 6)

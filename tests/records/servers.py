@@ -20,6 +20,8 @@ CACHE = platformdirs.user_cache_path("netscli-tests")
 class Server:
     """Listens on the host's loopback. Enter the host, or pass `Host()`, to reach it."""
 
+    workers, threads = 1, 8
+
     def __init_subclass__(cls):
         cls.cache = CACHE / cls.requirement.replace("==", "-")
         cls.programs, cls.dump = cls.cache / "python" / "bin", cls.cache / "migrated.sql"
@@ -38,7 +40,8 @@ class Server:
             pytest.skip(f"{self.requirement} is not installed: python -m tests.records")
         strictly = ("--quiet", "--single-transaction", "-vON_ERROR_STOP=1")
         self.postgres("psql", *strictly, "-f", self.dump)
-        options = ("--bind", f"127.0.0.1:{self.port}", "--threads", "8", "--timeout", "300")
+        options = ("--bind", f"127.0.0.1:{self.port}", "--timeout", "300")
+        options += ("--workers", str(self.workers), "--threads", str(self.threads))
         gunicorn = (self.programs / "gunicorn", self.wsgi, *options, "--no-control-socket")
         self.host.start(*self.environment, *gunicorn, ports=[self.port])
 

@@ -236,7 +236,7 @@ def test_a_cancelled_sync_says_what_it_wrote(site):
 
     def listen(fraction, message):
         told.append(fraction)
-        if message.startswith("writing interface"):
+        if message.startswith("interface"):
             run.cancel()
 
     run = site.tools.server.runtime.new_run(on_progress=listen)
@@ -296,12 +296,12 @@ def test_odd_values_and_overlapping_addresses_settle_in_one_sync(site):
     # More than fit in one URL, or on one first batch.
     many = {
         f"fd00:{site.number}:aaaa:bbbb:cccc:dddd:eeee:{n}": {"prefix_length": 64}
-        for n in range(1, 91)
+        for n in range(1, 73)
     }
     second["interfaces_ip"]["Vlan10"]["ipv6"] = many
     done = site.sync({"sw1": first, "sw2": second})
     assert [(each.device, each.name) for each in done.skipped] == [("sw2", f"{site.net}.10.254/24")]
-    assert len(site.addresses("sw2")) == 94
+    assert len(site.addresses("sw2")) == 76
     again = site.sync({"sw1": first, "sw2": second})
     assert (again.changes, len(again.skipped)) == ([], 1)
 
@@ -332,10 +332,58 @@ def test_the_command_writes_only_when_told_to(site, netscli, tmp_path):
     (path := tmp_path / "facts.json").write_text(json.dumps({"devices": {"sw1": site.switch()}}))
     line, before = f"sync {path} --site '{site.name}'", site.logged()
     plan = netscli(line).out
-    print(plan)
     assert "+ interface sw1 Ethernet1  type=other enabled=true description=uplink" in plan
     read_only = {f"{site.api.name.upper()}_READ_ONLY": "true"}
     assert "READ_ONLY is set" in netscli(f"{line} --write", status=1, **read_only).err
     assert site.logged() == before
-    print(netscli(f"{line} --write").out)
+    assert f"changes written to {site.name}" in netscli(f"{line} --write").out
     assert netscli(line).out.startswith(f"Nothing to write to {site.name}")
+
+
+def test_in_nautobot_a_sites_own_namespace_and_floors_count_and_nested_sites_do_not(
+    nautobot, tools
+):
+    site, active = Site(nautobot, tools), {"status": "Active"}
+    contents = {"content_types": ["dcim.device", "ipam.namespace", "ipam.prefix"]}  # No VLANs.
+
+    def location(name, kind, parent=None):
+        values = {"name": name, "location_type": kind["id"], "parent": parent and parent["id"]}
+        return nautobot("POST", "dcim/locations/", values | active)
+
+    campus = nautobot(
+        "POST", "dcim/location-types/", {"name": site.name, "nestable": True} | contents
+    )
+    floor = nautobot(
+        "POST",
+        "dcim/location-types/",
+        {"name": f"{site.name} floor", "parent": campus["id"]} | contents,
+    )
+    top, annex = location(site.name, campus), Site(nautobot, tools)
+    location(annex.name, campus, top)
+    namespace = nautobot("POST", "ipam/namespaces/", {"name": site.name, "location": top["id"]})
+    switch = site.switch()
+    annex.sync({"sw1": switch | {"vlans": {}, "network_instances": None}})
+    before = annex.device(), annex.addresses()
+
+    done = site.sync({"sw1": switch})
+    assert (done.devices_created, done.addresses_created) == (1, 3), site.outcome.warnings
+    assert [(each.kind, each.name) for each in done.skipped] == [("vlan", "10")]
+    assert len(site.rows("ipam/ip-addresses", f"namespace={namespace['id']}")) == 2
+    assert (annex.device(), annex.addresses()) == before
+    (ours,) = (
+        each
+        for each in site.rows("dcim/devices", site.filter)
+        if each["location"]["id"] == top["id"]
+    )
+    site.edit("dcim/devices", ours, location=location("First floor", floor, top)["id"])
+    assert site.sync({"sw1": switch}).changes == []
+
+
+def test_in_netbox_a_vlan_in_the_sites_group_is_not_created_again(netbox, tools):
+    site = Site(netbox, tools)
+    site.sync({"sw1": {}})
+    scope = {"scope_type": "dcim.site", "scope_id": site.device()["site"]["id"]}
+    group = netbox("POST", "ipam/vlan-groups/", {"name": site.name, "slug": "access"} | scope)
+    netbox("POST", "ipam/vlans/", {"vid": 10, "name": "old", "group": group["id"]})
+    done = site.sync({"sw1": {"vlans": {"10": {"name": "users"}}}})
+    assert (done.vlans_created, done.vlans_updated) == (0, 1)

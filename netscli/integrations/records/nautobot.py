@@ -65,7 +65,7 @@ class NautobotAdapter(Adapter):
         self._namespaces: dict[Id, Ref] = {}
         self._vrfs: dict[Id | None, Ref] = {}
         self._namespace_of: dict[Ref | None, Ref] = {}  # By VRF.
-        self._site_name = ""
+        self._site_name, self._site_holds = "", SITE_CONTENTS
 
     def read(self, site_name: str, observed: Observed) -> Documented:
         self.run.progress(0, "reading the site")
@@ -102,7 +102,8 @@ class NautobotAdapter(Adapter):
         """The site with its floors and rooms, but not the sites nested in it."""
         kind = id_of(site["location_type"])
         (row,) = self.rows("location_type", id=kind, **WITH_LISTS)
-        if "dcim.device" not in row["content_types"]:
+        self._site_holds = row["content_types"]
+        if "dcim.device" not in self._site_holds:
             raise InvalidInput(
                 f"{quoted(site['name'])} is a {quoted(row['name'])}, which cannot hold devices. "
                 "Name a location that can."
@@ -210,6 +211,11 @@ class NautobotAdapter(Adapter):
             ref, values = step.ref, step.values
             if ref.kind == "site":
                 values["location_type"] = self._location_type(plan)
+            elif "site" in values and not any(
+                each.endswith(f".{ref.kind}") for each in self._site_holds
+            ):
+                # Nautobot would answer 500, which does not say that nothing was written.
+                plan.give_up(step, f"Add ipam.{ref.kind} to the content types of the site's type.")
             elif ref.kind == "role":
                 values["content_types"] = ["dcim.device"]
             elif ref.kind == "vrf":
@@ -249,6 +255,7 @@ class NautobotAdapter(Adapter):
                     f"There is no location {quoted(plan.site.name)}, and the type {row['name']} "
                     "needs a parent or cannot hold devices. Create the location in Nautobot first."
                 )
+            self._site_holds = row["content_types"]
             return Ref("location_type", row["name"], row["id"])
         return plan.create(Ref("location_type", LOCATION_TYPE), content_types=SITE_CONTENTS)
 

@@ -59,6 +59,11 @@ class Plan:
     def skip(self, ref: Ref, reason: str) -> None:
         self.skipped.append(Skipped(ref.kind, ref.device, ref.name, ref.within, reason))
 
+    def give_up(self, step: Step, reason: str) -> None:
+        """On a creation that the backend is known to refuse."""
+        del self._creations[step.ref]
+        self.skip(step.ref, reason)
+
     def take(self, step: Step, field: str) -> Any:
         """Removes a field that the backend holds in some other way. None if the step has none."""
         value = step.values.pop(field, None)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from netscli.core.errors import CouldNotTest, NetscliError
 from netscli.core.run import TICK_S, Run
 from netscli.core.text import capped, counted
+from netscli.core.threads import Task
 from netscli.integrations.records.adapter import Adapter, Row
 from netscli.integrations.records.documented import Id, Ref
 from netscli.integrations.records.names import match_interfaces
@@ -20,6 +22,7 @@ from netscli.integrations.rest import ApiError, OutcomeUnknown, RestClient
 FIRST_BATCH, LARGEST_BATCH = 10, 200
 # A batch aims to take this much of the timeout, since one that overruns has an unknown outcome.
 SHARE_OF_TIMEOUT = 0.2
+LANES = 3  # Even a server that takes them in turn answers all within the timeout.
 NAME_FIELDS = {"device_type": "model", "vlan": "vid", "prefix": "prefix", "address": "address"}
 
 
@@ -41,13 +44,19 @@ class Writer:
     def __init__(
         self, adapter: Adapter, plan: Plan, run: Run, *, bulk: bool, timeout_s: float
     ) -> None:
-        self.written: list[Step] = []
+        self._written: list[Step] = []
         self._adapter, self._plan, self._run, self._bulk = adapter, plan, run, bulk
         self._aim_s = timeout_s * SHARE_OF_TIMEOUT
         self._ids: dict[Ref, Id | None] = {}
         self._from_templates: set[Ref] = set()
         self._total = len(plan.in_order())
-        self._refused = 0
+        self._refused: list[Step] = []
+        self._failures: list[NetscliError] = []
+
+    def written(self) -> list[Step]:
+        """In the plan's order."""
+        done = set(map(id, self._written))
+        return [step for step in self._plan.in_order() if id(step) in done]
 
     def write(self) -> bool:
         """Whether it reached the end."""
@@ -55,7 +64,7 @@ class Writer:
             for _, steps in groupby(self._plan.in_order(), lambda step: step.stage):
                 self._write_stage([step for step in steps if self._is_ready(step)])
         except NetscliError as error:
-            if not (self.written or self._run.stopped or isinstance(error, OutcomeUnknown)):
+            if not (self._written or self._run.stopped or isinstance(error, OutcomeUnknown)):
                 raise
             cause = (
                 str(error).partition(" Outcome unknown")[0].removesuffix(" Nothing was written.")
@@ -64,13 +73,13 @@ class Writer:
                 cause += (
                     " The last request's outcome is unknown, so give the server time to end it."
                 )
-            left = counted(self._total - len(self.written) - self._refused, "change")
+            left = counted(self._total - len(self._written) - len(self._refused), "change")
             self._run.left_out(f"{cause} {left} to go: sync again to finish.")
             return False
         return True
 
     def _skip(self, step: Step, reason: str) -> None:
-        self._refused += 1
+        self._refused.append(step)
         self._plan.skip(step.ref, reason)
 
     def _id(self, ref: Ref) -> Id | None:
@@ -96,7 +105,7 @@ class Writer:
         """A new device gets the interfaces that its type lists, and those are filled in instead."""
         templated = {
             step.ref
-            for step in self.written
+            for step in self._written
             if step.ref.kind == "device" and step.values["device_type"].id
         }
         for device, group in groupby(steps, lambda step: step.values["device"]):
@@ -109,17 +118,38 @@ class Writer:
                     self._from_templates.add(planned[ours])
 
     def _write_batches(self, steps: list[Step]) -> None:
+        if not steps:
+            return
+        side_by_side = self._bulk and steps[0].ref.kind == "interface"
+        lanes = _by_device(steps) if side_by_side else [steps]
+        told = self._tell(steps[0], None)
+        tasks = [Task(partial(self._write_lane, lane)) for lane in lanes]
+        for task in tasks:
+            while not task.wait(TICK_S):
+                told = self._tell(steps[0], told)
+        for task in tasks:
+            task.result()
+        if self._failures:
+            raise max(self._failures, key=lambda error: isinstance(error, OutcomeUnknown))
+
+    def _tell(self, step: Step, told: int | None) -> int:
+        if (done := len(self._written) + len(self._refused)) != told:
+            doing = f"{step.ref.kind.replace('_', ' ')}: {done:,} of {self._total:,} changes made"
+            self._run.progress(done / self._total, doing)
+        return done
+
+    def _write_lane(self, steps: list[Step]) -> None:
         at, size = 0, FIRST_BATCH if self._bulk else 1
-        while batch := steps[at : at + size]:
-            done = len(self.written) + self._refused
-            kind = batch[0].ref.kind.replace("_", " ")
-            self._run.progress(done / self._total, f"writing {kind} {at + 1:,} of {len(steps):,}")
+        while (batch := steps[at : at + size]) and not self._failures:
             started_at = time.monotonic()
-            self._write_batch(batch)
+            try:
+                self._write_batch(batch)
+            except NetscliError as error:
+                self._failures.append(error)
             at += len(batch)
             if self._bulk:
                 fitting = int(len(batch) * self._aim_s / max(time.monotonic() - started_at, 0.001))
-                size = max(1, min(fitting, LARGEST_BATCH))
+                size = max(1, min(fitting, 5 * size, LARGEST_BATCH))
 
     def _write_batch(self, batch: list[Step]) -> None:
         try:
@@ -155,7 +185,7 @@ class Writer:
             raise OutcomeUnknown(f"The reply lists {len(ids)} of {counted(len(batch), 'object')}.")
         if new:
             self._ids |= {step.ref: key for step, key in zip(batch, ids, strict=True)}
-        self.written += batch
+        self._written += batch
 
     def _body(self, step: Step, new: bool) -> Row:
         ref = step.ref
@@ -170,6 +200,14 @@ class Writer:
         elif not ref.kind.endswith("_assignment"):
             values[NAME_FIELDS.get(ref.kind, "name")] = ref.name
         return self._adapter.body(ref, values, new=new)
+
+
+def _by_device(steps: list[Step]) -> list[list[Step]]:
+    """NetBox locks a device while it adds an interface, so each device keeps to one lane."""
+    lanes: list[list[Step]] = [[] for _ in range(LANES)]
+    for _, group in groupby(steps, lambda step: step.ref.device):
+        min(lanes, key=len).extend(group)
+    return lanes
 
 
 def _refusal(error: ApiError) -> str:
