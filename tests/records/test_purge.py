@@ -22,7 +22,7 @@ from tests.records.servers import Nautobot, NetBox
 
 # Rows that only join two objects.
 LINKS = re.compile(
-    r"assignment$|cable(tocable)?termination$|cablepath$|tointerface$|_content_types$"
+    r"(location|prefix)assignment$|cable(tocable)?termination$|cablepath$|tointerface$|_content_types$"
 )
 
 
@@ -72,7 +72,9 @@ def test_a_site_goes_whole_and_its_look_alikes_stay_as_they_were(records, estate
     estate.office("HQ", 1, vrf)
     done = purged(site_name=f"  {estate.name('HQ').upper()} ")
     assert (done["status"], done["site"], done["kept"]) == ("completed", estate.name("HQ"), [])
-    own = {"mac_addresses": 2, "journal_entries": 1} if estate.is_netbox else {"notes": 1}
+    own = {"notes": 1, "vrf_device_assignments": 2}
+    if estate.is_netbox:
+        own = {"mac_addresses": 2, "journal_entries": 1}
     assert done["deleted"] == own | {
         **{"sites": 1, "locations": 2, "devices": 2, "interfaces": 4, "console_ports": 1},
         **{"cables": 1, "addresses": 2, "prefixes": 2, "vlans": 2, "vlan_groups": 1},

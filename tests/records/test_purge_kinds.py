@@ -29,10 +29,21 @@ def describe(path):
 
 print(json.dumps({path: describe(path) for path in PATHS}))
 """
-# Rows that only join two objects, and those that matter only when everything is purged.
 NOT_READ = {
-    "netbox": set(),
-    "nautobot": set(),
+    "netbox": {
+        *("dcim.cabletermination", "dcim.portmapping", "dcim.porttemplatemapping"),  # Mere links.
+        "dcim.powerfeed",  # It refers only to its cable, which names it as an end.
+    },
+    "nautobot": {
+        # Mere links.
+        *("dcim.cabletocabletermination", "dcim.deviceclusterassignment"),
+        *("dcim.devicetypetosoftwareimagefile", "dcim.interfaceredundancygroupassociation"),
+        *("dcim.interfacevdcassignment", "ipam.ipaddresstointerface", "ipam.vrfprefixassignment"),
+        *("ipam.prefixlocationassignment", "ipam.vlanlocationassignment"),
+        # These refer to their own roles, and to primary addresses that their interfaces hold.
+        *("extras.contactassociation", "virtualization.virtualmachine"),
+        *("vpn.vpn", "vpn.vpnprofile", "vpn.vpntunnel"),
+    },
 }
 
 
@@ -49,8 +60,7 @@ def test_the_tables_name_real_fields_and_filters_and_miss_no_relation(records):
             if real["filters"].get(search.filter) is not (not search.one_at_a_time):
                 faults.append((kind.path, "filter", search.filter))
             assert search.target in {each.name for each in kinds}
-    print(faults)
+    assert faults == []
     deleted = [server[kind.path] for kind in kinds if kind.fate is not Fate.STAYS]
     referring = {model for each in deleted for model in each["referred_to_by"]}
-    print(sorted(referring - {each["model"] for each in server.values()}))
     assert referring - {each["model"] for each in server.values()} == NOT_READ[records.name]

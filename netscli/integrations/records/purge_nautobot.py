@@ -112,6 +112,7 @@ KINDS = (
         part(f"dcim/{each}-templates", "device_type", _OF_TYPE)
         for each in (*COMPONENTS, "interface")
     ),
+    part("ipam/vrf-device-assignments", "device", (*_ON_DEVICE, *searches(vrfs="vrf")), "vrf"),
     part("ipam/services", "device", _ON_DEVICE, "ip_addresses"),
     part(
         "extras/notes",
@@ -138,6 +139,10 @@ KINDS = (
         "dcim/controllers",
         "location controller_device",
         (*_AT_LOCATION, *searches(devices="controller_device")),
+    ),
+    *(
+        bystander(f"cloud/cloud-{each}", "provider", searches(manufacturers="provider"))
+        for each in ("accounts", "resource-types")
     ),
     bystander("dcim/virtual-device-contexts", "device", _ON_DEVICE),
     bystander(

@@ -103,9 +103,8 @@ class Survey:
         return [n for key, n in self._nodes.items() if key not in self._in_scope and belongs(n)]
 
     def _search(self, kind: Kind, search: Search, targets: Iterable[Row]) -> None:
-        found = (row.get(search.by) for row in targets)
+        found = filter(None, (row.get(search.by) for row in targets))
         values = [*dict.fromkeys(each["id"] if isinstance(each, dict) else each for each in found)]
-        values = [each for each in values if each]
         if not values or kind.name in self._read_whole:
             return
         size = 1 if search.one_at_a_time else VALUES_A_QUERY
