@@ -104,6 +104,7 @@ def test_what_another_site_needs_is_kept_with_the_reason(estate, purged):
         *(("cables", str(between)), ("interfaces", str(uplink)), ("devices", str(edge))),
         *(("prefixes", str(lent)), ("vlans", str(vlan)), ("sites", str(ours))),
     }
+    assert why["cables", str(between)] == "It extends to Te1 on far, outside the purge."
     assert why["devices", str(edge)] == "Needed by interface Te1 on edge."
     assert f"{estate.net}.1.9/24" in why["prefixes", str(lent)]
 
@@ -263,10 +264,13 @@ def test_everything_goes_but_what_other_kinds_need(server, records_host, spare, 
         estate.office("HQ", 1, estate.add("ipam/vrfs", name="blue"))
         estate.address(None, "1.200/24")
         estate.add("dcim/interface-templates", device_type=estate.model, name="Gi9", type="other")
+        if estate.is_netbox:
+            estate.add("dcim/mac-addresses", mac_address="02:00:00:00:00:99")
         depot = estate.site("Depot")
         estate.add("dcim/racks", name="R1", **{estate.place: depot}, **estate.active)
         done = _checked_purge(api, tools, everything=True)
         assert kept(done) == {("sites", str(depot)): "Needed by rack R1."}
         assert done["deleted"]["roles"] == done["deleted"]["interface_templates"] == 1
+        assert done["deleted"].get("mac_addresses") == (3 if estate.is_netbox else None)
         left = tools.call(f"get_{api.name}_status")["statistics"]
         assert {kind: count for kind, count in left.items() if count} == {"sites": 1}

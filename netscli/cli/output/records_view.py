@@ -18,8 +18,8 @@ def _words(kind: str) -> str:
 
 def status(screen: Screen, found: Status) -> None:
     screen.line(f"Connected to {found.connection.url}, version {found.connection.version}", "bold")
-    rows = [(f"{count:,}", _words(kind)) for kind, count in found.statistics.items()]
-    screen.table([Column("", right=True), Column("")], rows)
+    rows = [(_words(kind), f"{count:,}") for kind, count in found.statistics.items()]
+    screen.table([Column(""), Column("", right=True)], rows)
 
 
 def devices(screen: Screen, found: Sequence[DocumentedDevice], total: int) -> None:

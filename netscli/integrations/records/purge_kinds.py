@@ -10,7 +10,7 @@ from msgspec import Struct
 
 class Fate(enum.Enum):
     DELETED = enum.auto()  # By a request of its own.
-    CASCADES = enum.auto()  # By the server, with its owner.
+    CASCADES = enum.auto()  # By the server, with its owner if it has one.
     STAYS = enum.auto()  # Never. It is read to learn what it needs.
 
 

@@ -3,6 +3,7 @@
 from netscli.integrations.records.purge_kinds import (
     ANNOTATED,
     COMPONENTS,
+    Fate,
     Kind,
     Search,
     bystander,
@@ -45,6 +46,7 @@ KINDS = (
     Kind(
         name="mac_addresses",
         path="dcim/mac-addresses",
+        fate=Fate.CASCADES,
         searches=_ON_DEVICE,
         owners=("assigned_object",),
         is_part=True,

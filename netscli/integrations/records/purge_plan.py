@@ -83,8 +83,8 @@ class Plan:
     def steps(self) -> list[list[Node]]:
         """Each holds objects of one kind, none of which needs another in it."""
         by_kind = defaultdict(list)
-        for key, node in self._nodes.items():
-            if key in self.going and node.kind.fate is Fate.DELETED:
+        for node in sorted(self._nodes.values(), key=self._name):
+            if node.key in self.going and (node.kind.fate is Fate.DELETED or not node.owners):
                 by_kind[node.kind.name].append(node)
         return [level for kind in self._kinds for level in _children_first(by_kind[kind.name])]
 
@@ -109,7 +109,9 @@ class Plan:
 
     def _why_shared(self, node: Node) -> str:
         if not node.kind.is_linked:
-            return "It leads to something that is not being purged."
+            ends = [self._nodes.get(key) for key in sorted(node.owners - self._in_scope)]
+            named = [self._name(end) for end in ends if end and end.kind.name == "interfaces"]
+            return f"It extends to {some_of(named) or 'something'}, outside the purge."
         return "It is shared with something that is not being purged, so only its link is removed."
 
     def _why_held(self, node: Node) -> str:

@@ -84,6 +84,7 @@ class Survey:
             fresh, rounds = self._newly_in_scope(everything=everything), rounds + 1
         if self._backend == "netbox":
             self._give_addresses_their_prefixes()
+        self._read_whose_they_are("cables", "interfaces")
         self._read_whose_they_are("addresses", "interfaces")
         self._read_whose_they_are("interfaces", "devices")
         in_order = sorted(self._nodes.values(), key=lambda node: (node.name, node.key))
