@@ -293,17 +293,18 @@ def test_odd_values_and_overlapping_addresses_settle_in_one_sync(site):
     for each in (first, second):
         each["interfaces_ip"]["Vlan10"]["ipv4"][f"{site.net}.10.254"] = {"prefix_length": 24}
     second["interfaces_ip"]["Ethernet1"] = first["interfaces_ip"]["Management0"]  # Not in the VRF.
-    # More than fit in one URL, or on one first batch.
-    many = {
-        f"fd00:{site.number}:aaaa:bbbb:cccc:dddd:eeee:{n}": {"prefix_length": 64}
-        for n in range(1, 73)
-    }
-    second["interfaces_ip"]["Vlan10"]["ipv6"] = many
     done = site.sync({"sw1": first, "sw2": second})
     assert [(each.device, each.name) for each in done.skipped] == [("sw2", f"{site.net}.10.254/24")]
-    assert len(site.addresses("sw2")) == 76
+    assert len(site.addresses("sw2")) == 4
     again = site.sync({"sw1": first, "sw2": second})
     assert (again.changes, len(again.skipped)) == ([], 1)
+
+
+def test_more_addresses_than_fit_in_a_url_are_looked_up(site):
+    stem = f"fd00:{site.number}:aaaa:bbbb:cccc:dddd"
+    many = {f"{stem}:{n}:1": {"prefix_length": 112} for n in range(1, 151)}
+    planned = site.sync({"sw1": {"interfaces_ip": {"Vlan1": {"ipv6": many}}}}, dry_run=True)
+    assert (planned.addresses_created, planned.prefixes_created) == (150, 150)
 
 
 def test_two_syncs_at_once_create_each_object_once(site):
