@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from netscli.integrations.netbird.routes import ROUTES
 from netscli.settings.integrations import read_integrations
 from netscli.settings.values import Values
 from netscli.tools.catalogue import BUILT_IN, always, integrated_toolsets
@@ -28,6 +29,9 @@ EVERYTHING = {
     "NAUTOBOT_URL": "http://nautobot.invalid",
     "NAUTOBOT_TOKEN": "none",
     "NAUTOBOT_READ_ONLY": "false",
+    "NETBIRD_API_URL": "http://netbird.invalid",
+    "NETBIRD_API_TOKEN": "none",
+    "NETBIRD_READ_ONLY": "false",
 }
 HEADINGS = {
     "always": "Always listed",
@@ -48,6 +52,9 @@ def render():
     lines = [INTRODUCTION]
     for name, tools in tools_by_toolset().items():
         lines.append(f"## {HEADINGS.get(name, f'Toolset `{name}`')}\n")
+        if name == "netbird":
+            lines += _netbird(tools)
+            continue
         for tool in tools:
             lines += [f"### {tool.name}\n", f"{tool.description}\n"]
             lines += _arguments(input_schema(tool))
@@ -55,6 +62,17 @@ def render():
             job = " It may become a [job](mcp.md#jobs)." if tool.may_outlast_call else ""
             lines += [f"Returns {fields}.{job}\n"] if fields else []
     return "\n".join(lines)
+
+
+def _netbird(tools):
+    yield "See [NetBird](netbird.md). Each name starts with `netbird_`, and each returns `data`.\n"
+    yield "| Tool | Request | Also takes | Flags |\n|---|---|---|---|"
+    for tool in tools:
+        route, fields = ROUTES[tool.name.removeprefix("netbird_")], tool.own_schema["properties"]
+        takes = ", ".join(f"`{each}`" for each in ("query", "body") if each in fields)
+        flags = ", ".join(sorted(route.flags))
+        yield f"| `{route.name}` | {route.method} `{route.path}` | {takes} | {flags} |"
+    yield ""
 
 
 def _arguments(schema):

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from netscli.settings.netbird import FLAGS
 from tests import reference
 
 ROOT = Path(__file__).parent.parent
@@ -20,7 +21,10 @@ def test_the_tool_reference_is_current():
 def test_every_setting_is_documented():
     source = "".join(map(text_of, ROOT.glob("netscli/settings/*.py")))
     settings = set(re.findall(r'"([A-Z]+(?:_[A-Z]+)+)"', source)) - {"NO_COLOR", "CLICOLOR_FORCE"}
-    assert settings == set(re.findall(r"(?m)^\| `([A-Z_]+)`", text_of(ROOT / "docs/settings.md")))
+    page = text_of(ROOT / "docs/settings.md")
+    settings -= {*FLAGS, "NETBIRD_API"}  # Parts of names.
+    assert settings == set(re.findall(r"(?m)^\| `([A-Z_]+)`", page))
+    assert all(f"`{flag}`" in page for flag in FLAGS)
 
 
 def test_every_link_between_pages_leads_somewhere():

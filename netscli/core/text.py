@@ -54,8 +54,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else plural}"
 
 
-def some_of(items: Sequence[object], limit: int = 5) -> str:
-    shown = ", ".join(str(item) for item in items[:limit])
+def some_of(items: Sequence[object], limit: int = 5, *, separator: str = ", ") -> str:
+    shown = separator.join(str(item) for item in items[:limit])
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
 
 

@@ -23,7 +23,7 @@ from netscli.core.errors import CouldNotTest, InvalidInput, NetscliError
 from netscli.core.run import TICK_S, Run
 from netscli.core.text import capped, printable, quoted
 from netscli.core.threads import Task
-from netscli.settings.integrations import Endpoint
+from netscli.settings.endpoint import Endpoint
 
 MAX_REPLY_BYTES = 10 * 2**20
 MAX_PAGES = 1000
@@ -198,7 +198,9 @@ class RestClient:
         endpoint, body = self._endpoint, None
         with suppress(CouldNotTest):
             body = self._json(reply)
-        said = body.get("detail") if isinstance(body, dict) and len(body) == 1 else None
+        said = None
+        if isinstance(body, dict) and body.keys() in ({"detail"}, {"message", "code"}):
+            said = body.get("detail") or body.get("message")
         detail = str(said or ("" if body is None else msgspec.json.encode(body).decode()))
         if 300 <= reply.status < 400:
             place = reply.headers.get("location", "").partition("?")[0]

@@ -60,7 +60,8 @@ class Server:
         try:
             args = read_arguments(tool, self._input_schemas[tool.name], arguments)
             outcome = tool.perform(args, Call(run, self.runtime, self._pages))
-            result = _tool_result(*self._pages.first_page(outcome), revision)
+            value, envelope = self._pages.first_page(outcome, tool.result_field)
+            result = _tool_result(value, tool.result_field, envelope, revision)
             ending = "partial" if outcome.partial else "ok"
         except Exception as error:
             result = tool_error(user_message(error))
@@ -116,13 +117,13 @@ def tool_error(message: str) -> Json:
     return {"content": [_text(message.encode(errors="replace").decode())], "isError": True}
 
 
-def _tool_result(value: Any, envelope: Envelope, revision: str) -> Json:
+def _tool_result(value: Any, field: str | None, envelope: Envelope, revision: str) -> Json:
     content = [_text(msgspec.json.encode(value).decode())]
     if envelope != Envelope(warnings=[], notes=[], counts=envelope.counts, partial=False):
         content.append(_text(msgspec.json.encode(envelope).decode()))
     result: Json = {"content": content, "isError": False}
     if revision >= revisions.SINCE_STRUCTURED_CONTENT:
-        fields = {"results": value} if isinstance(value, list) else value
+        fields = {field or "results": value} if field or isinstance(value, list) else value
         result["structuredContent"] = msgspec.to_builtins(fields) | msgspec.to_builtins(envelope)
     return result
 

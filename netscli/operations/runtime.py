@@ -12,6 +12,7 @@ from netscli.core.policy import Policy
 from netscli.core.run import ProgressListener, Run
 from netscli.core.system import privileges
 from netscli.settings import Settings
+from netscli.settings.endpoint import Endpoint
 from netscli.settings.integrations import Backend, Integrations
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ class Runtime:
             raise missing_extra("NAUTOBOT_URL is set, and Nautobot", "nautobot")
         if self.integrations.devices and not find_spec("napalm"):
             raise missing_extra("NETOPS_USERNAME is set, and logging in to devices", "devices")
+        if self.integrations.netbird and not (find_spec("httpx2") and find_spec("jsonschema")):
+            raise missing_extra("NETBIRD_API_TOKEN is set, and NetBird", "netbird")
         self.settings = settings
         self.policy = policy
         self.budget = Budget(privileges.descriptors_for_probes())
@@ -58,10 +61,18 @@ class Runtime:
     def nautobot(self) -> "RestClient":
         if not self.integrations.nautobot:
             raise InvalidInput("Nautobot is not set up. Set NAUTOBOT_URL and NAUTOBOT_TOKEN.")
+        return self._client(self.integrations.nautobot.endpoint)
+
+    @property
+    def netbird(self) -> "RestClient":
+        if not self.integrations.netbird:
+            raise InvalidInput("NetBird is not set up. Set NETBIRD_API_TOKEN.")
+        return self._client(self.integrations.netbird.endpoint)
+
+    def _client(self, endpoint: Endpoint) -> "RestClient":
         from netscli.integrations.rest import RestClient
 
-        endpoint = self.integrations.nautobot.endpoint
-        return self.shared("nautobot", lambda: RestClient(endpoint, f"Token {endpoint.token}"))
+        return self.shared(endpoint, lambda: RestClient(endpoint, f"Token {endpoint.token}"))
 
     def rest(self, backend: Backend) -> "RestClient":
         return self.netbox.rest if backend == "netbox" else self.nautobot

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 from typing import Literal
-from urllib.parse import urlsplit
 
 import platformdirs
 from msgspec import Struct
@@ -11,23 +10,12 @@ from msgspec import Struct
 from netscli.core.errors import InvalidInput
 from netscli.core.text import quoted
 from netscli.settings.devices import DeviceSettings, read_devices
+from netscli.settings.endpoint import Endpoint, api_url
+from netscli.settings.netbird import NetBirdSettings, read_netbird
 from netscli.settings.values import Values
 
 Backend = Literal["netbox", "nautobot"]
 DEFAULT_SCRIPT = "netscli_dry_run.DryRun"
-
-
-class Endpoint(Struct, frozen=True, kw_only=True):
-    name: str
-    prefix: str  # Of its settings, for messages.
-    api_url: str  # With no final slash.
-    token: str
-    verify: bool = True
-    ca_bundle: Path | None = None
-    timeout_s: float = 30
-
-    def __repr__(self) -> str:
-        return f"Endpoint({self.api_url})"
 
 
 class NetBoxSettings(Struct, frozen=True, kw_only=True):
@@ -48,6 +36,7 @@ class Integrations(Struct, frozen=True, kw_only=True):
     devices: DeviceSettings | None = None
     netbox: NetBoxSettings | None = None
     nautobot: NautobotSettings | None = None
+    netbird: NetBirdSettings | None = None
     warnings: tuple[str, ...] = ()
 
 
@@ -66,6 +55,7 @@ def read_integrations(values: Values) -> Integrations:
         devices=read_devices(values),
         netbox=_netbox(values) if has_netbox else None,
         nautobot=_nautobot(values) if has_nautobot else None,
+        netbird=read_netbird(values),
         warnings=tuple(warnings),
     )
 
@@ -77,7 +67,7 @@ def _netbox(values: Values) -> NetBoxSettings:
     endpoint = Endpoint(
         name="NetBox",
         prefix="NETBOX",
-        api_url=_api_url(values, "NETBOX_URL"),
+        api_url=api_url(values, "NETBOX_URL"),
         token=str(values.secret("NETBOX_TOKEN")),
         verify=values.boolean("VERIFY_SSL", default=True),
         ca_bundle=values.file("NETBOX_CA_BUNDLE"),
@@ -99,7 +89,7 @@ def _nautobot(values: Values) -> NautobotSettings:
     endpoint = Endpoint(
         name="Nautobot",
         prefix="NAUTOBOT",
-        api_url=_api_url(values, "NAUTOBOT_URL"),
+        api_url=api_url(values, "NAUTOBOT_URL"),
         token=str(values.secret("NAUTOBOT_TOKEN")),
         verify=values.boolean("NAUTOBOT_VERIFY_SSL", default=True),
         ca_bundle=values.file("NAUTOBOT_CA_BUNDLE"),
@@ -108,10 +98,3 @@ def _nautobot(values: Values) -> NautobotSettings:
     settings = NautobotSettings(endpoint=endpoint, read_only=values.boolean("NAUTOBOT_READ_ONLY"))
     values.refuse_unknown("NAUTOBOT_")
     return settings
-
-
-def _api_url(values: Values, name: str) -> str:
-    parts = urlsplit(str(values.url(name)))
-    if "@" in parts.netloc or parts.query or parts.fragment:
-        raise InvalidInput(f"{name} must be the address alone, with no password, ? or #.")
-    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/api')}/api"

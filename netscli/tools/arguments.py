@@ -57,16 +57,21 @@ def _coerce(name: str, value: Any, schema: Schema) -> Any:
     kind = schema["type"]
     if kind == "array":
         items = _as_list(value)
-        if name == "ports" and all(isinstance(item, str | int | float) for item in items):
+        is_ports = name == "ports" and schema["items"]["type"] == "integer"
+        if is_ports and all(isinstance(item, str | int | float) for item in items):
             return parse_ports(_coerce(name, item, schema["items"]) for item in items)
         if "properties" in schema["items"]:
             return [_coerce(name, item, schema["items"]) for item in items]
         return items
-    if (fields := schema.get("properties")) and isinstance(value, dict):
-        return value | {key: _coerce(key, value[key], fields[key]) for key in fields & value.keys()}
     if kind == "object" and isinstance(value, str):
         with suppress(ValueError, msgspec.DecodeError, RecursionError):
-            return msgspec.json.decode(value)
+            value = msgspec.json.decode(value)
+    if (fields := schema.get("properties")) and isinstance(value, dict):
+        return {
+            key: _coerce(key, each, fields[key]) if key in fields else each
+            for key, each in value.items()
+            if each is not None
+        }
     if kind == "integer" and isinstance(value, str | float):
         number = _WHOLE_NUMBER.fullmatch(str(value))
         return int(number[1]) if number else value

@@ -24,6 +24,7 @@ NEEDS = {
     "devices": "NETOPS_USERNAME",
     "netbox": "NETBOX_URL and NETBOX_TOKEN",
     "nautobot": "NAUTOBOT_URL and NAUTOBOT_TOKEN",
+    "netbird": "NETBIRD_API_TOKEN",
 }
 always = Toolset("always")
 
@@ -76,4 +77,8 @@ def integrated_toolsets(integrations: Integrations) -> dict[str, list[Toolset]]:
             offered["nautobot"] = [records.of_nautobot, *either]
             if not nautobot.read_only:
                 offered["nautobot"] += [sync.to_nautobot, purge.from_nautobot]
+    if integrations.netbird:
+        from netscli.tools.netbird import netbird
+
+        offered["netbird"] = [netbird(integrations.netbird)]
     return offered

@@ -45,6 +45,9 @@ class Tool(Struct, frozen=True):
     result: Any
     handler: Callable[[Any, Call], Outcome[Any]]
     may_outlast_call: bool = False
+    # A generated tool brings the schema of its arguments, and returns any JSON under one field.
+    own_schema: dict[str, Any] | None = None
+    result_field: str | None = None
 
     def perform(self, args: Args, call: Call) -> Outcome[Any]:
         if not self.may_outlast_call:

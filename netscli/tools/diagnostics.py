@@ -23,9 +23,9 @@ def diagnose_connection(args: DiagnoseArgs, call: Call) -> Outcome[Diagnosis]:
     """Find why a host, TCP port or URL is unreachable, slow or flaky. Start here. Checks DNS,
     route, gateway, IP conflict, path, loss, latency, MTU, port, TLS and HTTP, and names the root
     cause with evidence. Takes up to 15 s."""
-    from netscli.core.diagnose.connection.walk import diagnose
+    from netscli.operations.diagnosis import diagnose
 
-    return diagnose(args.target, call.run)
+    return diagnose(args.target, call.runtime, call.run)
 
 
 class CheckArgs(Args):

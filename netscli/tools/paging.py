@@ -91,7 +91,7 @@ class Pages:
             )
         return Rest(result_id, kept.rows, offset, kept.partial)
 
-    def first_page(self, outcome: Outcome[Any]) -> tuple[Any, Envelope]:
+    def first_page(self, outcome: Outcome[Any], field: str | None = None) -> tuple[Any, Envelope]:
         rest = outcome.value if isinstance(outcome.value, Rest) else None
         envelope = Envelope(
             warnings=_fit_messages(outcome.warnings),
@@ -105,7 +105,7 @@ class Pages:
         if rest:
             value = _fit_rows(whole, rest.offset, room, "results", cuts)
         else:
-            value = _fit(whole, room, "results", cuts)
+            value = _fit(whole, room, field or "results", cuts)
         for cut in cuts:
             continued = rest if cut.rows is whole else None
             result_id = continued.result_id if continued else self._keep(cut.rows, envelope.partial)

@@ -12,7 +12,7 @@ Schema = dict[str, Any]
 
 
 def input_schema(tool: Tool) -> Schema:
-    schema = _flat_schema(tool.arguments, keep_null=False)
+    schema = dict(tool.own_schema or _flat_schema(tool.arguments, keep_null=False))
     if not schema["required"]:
         del schema["required"]
     return schema | {"additionalProperties": False}
@@ -20,8 +20,10 @@ def input_schema(tool: Tool) -> Schema:
 
 def output_schema(tool: Tool) -> Schema:
     """A list sits in `results`; an object's fields sit beside the envelope's."""
-    value = _flat_schema(tool.result, keep_null=True)
-    if value["type"] == "array":
+    value: Schema
+    if field := tool.result_field:
+        value = {"properties": {field: {"description": "The reply"}}, "required": [field]}
+    elif (value := _flat_schema(tool.result, keep_null=True))["type"] == "array":
         value = {"properties": {"results": value}, "required": ["results"]}
     if tool.may_outlast_call:
         job = _flat_schema(JobState, keep_null=True)["properties"]

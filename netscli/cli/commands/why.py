@@ -10,6 +10,10 @@ from netscli.cli.declare import (
     command,
     option,
 )
+from netscli.core.errors import InvalidInput
+from netscli.operations.runtime import Runtime
+from netscli.settings.integrations import Integrations
+from netscli.settings.netbird import read_netbird
 
 STATUSES = {"ok": OK, "inconclusive": PARTIAL}
 
@@ -25,8 +29,14 @@ def why(call: Invocation) -> Report:
     Exits with 0 if no fault is found, 1 for a fault, and 3 if the evidence is inconclusive.
     """
     from netscli.cli.output.diagnosis_view import show
-    from netscli.core.diagnose.connection.walk import diagnose
+    from netscli.operations.diagnosis import diagnose
 
-    found = diagnose(call.args.target, call.run)
+    runtime = call.runtime
+    try:
+        netbird = Integrations(netbird=read_netbird(call.values))
+        runtime = Runtime.for_person(runtime.settings, netbird)
+    except InvalidInput as error:
+        call.run.warn(f"NetBird was not asked. {error}")
+    found = diagnose(call.args.target, runtime, call.run)
     status = STATUSES.get(found.value.cause, FAILED)
     return Report(found, lambda screen: show(screen, found.value), status=status)

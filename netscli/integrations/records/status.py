@@ -6,7 +6,8 @@ from netscli.core.text import capped
 from netscli.integrations.records.search_names import SITES
 from netscli.integrations.records.status_results import Connection, Status
 from netscli.integrations.rest import ApiError, RestClient
-from netscli.settings.integrations import Backend, Endpoint
+from netscli.settings.endpoint import Endpoint
+from netscli.settings.integrations import Backend
 
 COUNTED = {
     "devices": "dcim/devices",

@@ -1,6 +1,6 @@
 """From each step's reading to one diagnosis. Pure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from netscli.core.diagnose.connection.evidence import Evidence
 from netscli.core.diagnose.connection.models import Diagnosis, Step
@@ -32,7 +32,7 @@ BLAME = (
 )  # fmt: skip
 
 
-def judge(evidence: Evidence, more_steps: Sequence[Step] = ()) -> Diagnosis:
+def judge(evidence: Evidence) -> Diagnosis:
     readings = _read(evidence)
     faults = [readings[step] for step in BLAME if step in readings and readings[step].cause]
     faults.sort(key=lambda each: each.cause == "inconclusive")
@@ -62,11 +62,7 @@ def judge(evidence: Evidence, more_steps: Sequence[Step] = ()) -> Diagnosis:
         cause=(faults and faults[0].cause) or "ok",
         summary=" ".join([lead, *remarks]),
         next_step=next_step,
-        steps=[
-            *steps,
-            Step("throughput", "not tested", "netscli does not measure it"),
-            *more_steps,
-        ],
+        steps=[*steps, Step("throughput", "not tested", "netscli does not measure it")],
         ip=first.ip if first else None,
     )
 

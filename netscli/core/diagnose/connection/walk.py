@@ -1,7 +1,7 @@
 """Gathering the evidence, from the name to the page, with independent steps side by side."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address, ip_network
@@ -10,7 +10,7 @@ from netscli.core.diagnose.connection import naming, quality, service
 from netscli.core.diagnose.connection.approach import CONTACT_S, approach, knock_on_gateway
 from netscli.core.diagnose.connection.evidence import Approach, Evidence, Knock, Sizes
 from netscli.core.diagnose.connection.knocks import Planned, knock
-from netscli.core.diagnose.connection.models import Diagnosis, Step
+from netscli.core.diagnose.connection.models import Diagnosis
 from netscli.core.diagnose.connection.question import read_question
 from netscli.core.diagnose.connection.rules import local, path
 from netscli.core.diagnose.connection.verdict import judge
@@ -29,11 +29,8 @@ from netscli.core.threads import Task
 MOST_OF_A_FAMILY = 3
 SERVICE_HEAD_START_S = 0.2  # So that a limit on connections does not count ours against it.
 
-# Adds a step from another source, such as a VPN's own view of the peer.
-ExtraStep = Callable[[Evidence, Run], Step | None]
 
-
-def diagnose(text: str, run: Run, extra_steps: Sequence[ExtraStep] = ()) -> Outcome[Diagnosis]:
+def diagnose(text: str, run: Run) -> Outcome[Diagnosis]:
     evidence = Evidence(question=read_question(text), platform=sys.platform)
     try:
         _gather(evidence, run)
@@ -43,9 +40,7 @@ def diagnose(text: str, run: Run, extra_steps: Sequence[ExtraStep] = ()) -> Outc
     if run.stopped:
         evidence.stopped = run.why_stopped
         run.cut_short("the diagnosis is not complete.")
-    return run.finish(
-        judge(evidence, [step for add in extra_steps if (step := add(evidence, run))])
-    )
+    return run.finish(judge(evidence))
 
 
 def _gather(evidence: Evidence, run: Run) -> None:

@@ -1,0 +1,57 @@
+"""The one way that a NetBird tool's request is checked, sent and read."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from netscli.core.errors import InvalidInput
+from netscli.core.run import Run
+from netscli.core.text import quoted, some_of
+from netscli.integrations.netbird.catalogue import shapes
+from netscli.integrations.netbird.routes import Route
+from netscli.integrations.netbird.validation import checked
+from netscli.integrations.rest import RestClient
+
+
+def send(route: Route, given: Mapping[str, Any], rest: RestClient, run: Run) -> Any:
+    shape = shapes()[route.name]
+    ids = {name: str(given[name]).strip() for name in route.parameters}
+    for name, words in shape.reserved.items():
+        if ids[name] in words:
+            raise InvalidInput(f"{name} is {quoted(ids[name])}, which is not an id.")
+    path = [segment.format_map(ids) for segment in route.path.split("/")[1:]]
+    if route.writes:
+        body = checked("body", given["body"], shape.body) if shape.body else None
+        reply = rest.write(route.method, path, run, json=body)
+        if lost := _lost_ids(body, reply):
+            run.left_out(f"NetBird saved it without {some_of(lost)}: it knows no such id.")
+    else:
+        query = checked("query", given.get("query") or {}, shape.query) if shape.query else {}
+        reply = rest.get(path, run, [(name, _as_text(each)) for name, each in query.items()])
+    if route.secret and route.verb == "create":
+        run.note(f"Keep this reply private: it may hold {route.secret}.")
+    if reply is None and route.verb == "list":  # Older servers give null for an empty list.
+        return []
+    if reply is None:
+        run.note("NetBird accepted the request, and sent no body.")
+    return reply
+
+
+def _as_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _lost_ids(body: Any, reply: Any) -> list[str]:
+    """NetBird drops a policy's unknown groups and posture checks, and still answers 200."""
+    if not (body and "rules" in body and isinstance(reply, dict)):
+        return []
+    saved = set(_references(reply))
+    return [
+        f"{field} {quoted(id_)}" for field, id_ in _references(body) if (field, id_) not in saved
+    ]
+
+
+def _references(policy: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for holder in (policy, *(policy.get("rules") or ())):
+        for field in ("source_posture_checks", "sources", "destinations"):
+            for each in holder.get(field) or ():
+                yield field, each["id"] if isinstance(each, dict) else each
