@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> NoReturn:
         once("npm", NODE_CLIENTS / "package.json", [npm, "install", "--no-package-lock"])
     os.chdir(ROOT)
     # Each worker builds its own network, and most tests only wait for packets.
-    become([str(PYTHON), "-m", "pytest", "-n", "3", *arguments[1:]])
+    become([str(PYTHON), "-m", "pytest", "-n", "3", "--dist", "loadgroup", *arguments[1:]])
 
 
 def install(requirement: str) -> None:

@@ -16,7 +16,7 @@ hypothesis.settings.load_profile("seeded")
 
 SETTINGS = (
     "NETSCLI_", "NETBOX_", "NAUTOBOT_", "NETBIRD_", "NETOPS_", "MCP_", "DRY_RUN_", "VERIFY_SSL",
-    "LOG_LEVEL", "TRANSPORT",
+    "LOG_LEVEL", "TRANSPORT", "PREFECT_",
 )  # fmt: skip
 WHY_NOT_SEALED = pytest.StashKey[str]()
 # Without a seal, a test that forgot to ask for one fails here instead of reaching a real network.

@@ -94,7 +94,7 @@ def _print(report: Report, output_format: str | None, colour: bool | None) -> No
     outcome, aside = report.outcome, Screen(sys.stderr, colour)
     try:
         if output_format:
-            from netscli.cli.output import formats
+            from netscli.core import formats
 
             formats.write(output_format, outcome.value, report.rows, sys.stdout)
         else:

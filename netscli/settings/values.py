@@ -43,21 +43,26 @@ class Values:
     def __init__(
         self, flags: Mapping[str, str] | None = None, env_file: Path | None = None
     ) -> None:
+        if not env_file and (named := os.environ.get("NETSCLI_ENV_FILE", "").strip()):
+            env_file = _path("NETSCLI_ENV_FILE", named)
         # Never ./.env: clients start the server inside other people's repositories.
         usual = platformdirs.user_config_path("netscli", appauthor=False) / "netscli.env"
         # Not `Path.exists`, which raises in an unreadable home.
-        self._env_file = env_file or (usual if os.path.exists(usual) else None)  # noqa: PTH110
-        self._saved = _read_env_file(self._env_file) if self._env_file else {}
+        self.env_file = env_file or (usual if os.path.exists(usual) else None)  # noqa: PTH110
+        self._saved = _read_env_file(self.env_file) if self.env_file else {}
         self._layers = (flags or {}, os.environ, self._saved)
         self._asked: dict[str, None] = {}
 
+    def saved_names(self, prefix: str) -> list[str]:
+        return [name for name in self._saved if name.startswith(prefix)]
+
     def refuse_unknown(self, prefix: str) -> None:
         """A misspelt deny list or token would otherwise guard nothing, and never say so."""
-        for name in self._saved:
-            if name.startswith(prefix) and name not in self._asked:
+        for name in self.saved_names(prefix):
+            if name not in self._asked:
                 known = ", ".join(each for each in self._asked if each.startswith(prefix))
                 raise InvalidInput(
-                    f"{self._env_file} sets {quoted(name)}. The settings are {known}."
+                    f"{self.env_file} sets {quoted(name)}. The settings are {known}."
                 )
 
     def text(self, name: str) -> str | None:

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from netscli.cli.output import formats
+from netscli.core import formats
 from netscli.core.budget import Budget
 from netscli.core.capture.saved import read
 from netscli.core.errors import InvalidInput

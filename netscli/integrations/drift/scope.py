@@ -16,8 +16,8 @@ def chosen(
     if table is not None:
         table = _one_of(table, {each.table for each in records}, noun)
         records = [each for each in records if each.table == table]
-    if site is not None:
-        site = _one_of(site, {name for each in records for name in sites_of(each)}, "site")
+    if site is not None and (sites := {name for each in records for name in sites_of(each)}):
+        site = _one_of(site, sites, "site")
         tables = {each.table for each in records if site in sites_of(each)}
         records = [e for e in records if e.table in tables and site in (sites_of(e) or {site})]
     if len(tables := {each.table for each in records}) > 1:

@@ -33,7 +33,7 @@ def write(name: str, value: Any, rows: Iterable[Any] | None, stream: TextIO) -> 
         columns = list(first[0].__struct_encode_fields__)
     else:
         first += rest
-        columns = _columns(map(msgspec.to_builtins, first))
+        columns = columns_of(map(msgspec.to_builtins, first))
     if first:
         records = map(msgspec.to_builtins, chain(first, rest))
         (_write_csv if name == "csv" else _write_markdown)(columns, records, stream)
@@ -88,7 +88,7 @@ def _json(value: Any) -> str:
     return msgspec.json.encode(value, enc_hook=list).decode()
 
 
-def _columns(records: Iterable[dict[str, Any]]) -> list[str]:
+def columns_of(records: Iterable[dict[str, Any]]) -> list[str]:
     """Every key that occurs, each placed after the one that it follows in a row."""
     columns: list[str] = []
     for keys in dict.fromkeys(map(tuple, records)):
@@ -100,7 +100,7 @@ def _columns(records: Iterable[dict[str, Any]]) -> list[str]:
     return columns
 
 
-def _cell(value: Any) -> str:
+def as_cell(value: Any) -> str:
     if value is None:
         return ""
     if type(value) is str:
@@ -108,13 +108,13 @@ def _cell(value: Any) -> str:
     if type(value) is int:
         return str(value)
     if isinstance(value, list) and not any(isinstance(each, dict | list) for each in value):
-        return ";".join(map(_cell, value))
+        return ";".join(map(as_cell, value))
     return printable(value if isinstance(value, str) else _json(value))
 
 
 def _write_csv(columns: list[str], records: Iterable[dict[str, Any]], stream: TextIO) -> None:
     def guarded(value: Any) -> str:
-        text = _cell(value)
+        text = as_cell(value)
         is_formula = text and _FORMULA.match(text) and not isinstance(value, int | float)
         return f"'{text}" if is_formula else text
 
@@ -123,12 +123,13 @@ def _write_csv(columns: list[str], records: Iterable[dict[str, Any]], stream: Te
     writer.writerows([guarded(record.get(key)) for key in columns] for record in records)
 
 
-def _escaped(text: str) -> str:
+def as_markdown(value: Any) -> str:
+    text = as_cell(value)
     return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text) if _MAYBE_MARKDOWN.search(text) else text
 
 
 def _write_markdown(columns: list[str], records: Iterable[dict[str, Any]], stream: TextIO) -> None:
     print(f"| {' | '.join(columns)} |\n|{' --- |' * len(columns)}", file=stream)
     for record in records:
-        cells = [_escaped(_cell(record.get(key))) for key in columns]
+        cells = [as_markdown(record.get(key)) for key in columns]
         print(f"| {' | '.join(cells)} |", file=stream)

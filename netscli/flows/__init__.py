@@ -1,0 +1,1 @@
+"""Schedules and many sites, on Prefect. Nothing else imports Prefect."""

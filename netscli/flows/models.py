@@ -1,0 +1,60 @@
+"""What flows give back, and what a site is called on the server."""
+
+import hashlib
+import re
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from netscli.core.errors import InvalidInput
+from netscli.core.text import quoted
+
+SiteFlow = Literal["sweep", "drift", "sync"]
+Tables = dict[str, list[dict[str, Any]]]
+TAG = "netscli"
+LONGEST_SITE_NAME = 100
+WAIT_FOR_WORKER_S, WAIT_FOR_RESULT_S = 120, 3600
+
+
+class Findings(Struct, kw_only=True):
+    summary: str
+    tables: Tables
+    warnings: list[str] = []
+    partial: bool = False
+
+    @property
+    def all_failed(self) -> bool:
+        """Of findings that were merged."""
+        return all(row["status"] == "failed" for row in self.tables["sites"])
+
+
+class SiteResult(Struct):
+    site: str
+    status: Literal["completed", "partial", "failed"]
+    summary: str
+
+
+class Registered(Struct):
+    deployment: str
+    schedule: str | None
+
+
+def site_name(typed: str) -> str:
+    name = " ".join(typed.replace("\ufeff", "").split())
+    if not (0 < len(name) <= LONGEST_SITE_NAME and name.isprintable()):
+        raise InvalidInput(
+            f"The site's name is {quoted(typed)}. "
+            f"Give 1 to {LONGEST_SITE_NAME} printable characters."
+        )
+    return name
+
+
+def key_of(site: str) -> str:
+    """In the few characters that Prefect allows. A digest keeps apart names that lose some."""
+    name = site_name(site).casefold().replace(" ", "-")
+    plain = re.sub("[^a-z0-9-]", "", name)
+    return name if plain == name else f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def pool_of(site: str) -> str:
+    return f"netscli-{key_of(site)}"

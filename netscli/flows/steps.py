@@ -1,0 +1,90 @@
+"""Runs an operation as a Prefect task, with the settings of the machine that it runs on."""
+
+import logging
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from prefect import get_run_logger, task
+from prefect.cache_policies import NO_CACHE
+
+from netscli import settings
+from netscli.core.errors import CouldNotTest, LookupFailed, NetscliError, user_message
+from netscli.core.models import Outcome
+from netscli.core.run import Run
+from netscli.core.system.privileges import raise_descriptor_limit
+from netscli.core.text import printable
+from netscli.integrations.rest import ApiError
+from netscli.operations.runtime import Runtime
+from netscli.settings.integrations import read_integrations
+from netscli.settings.values import Values
+
+T = TypeVar("T")
+RETRY_WAITS_S: list[float] = [5, 30]
+
+
+class StepFailed(NetscliError):
+    """Its text is safe to send to the server."""
+
+
+class MayPass(StepFailed):
+    """The same step may well work later."""
+
+
+class Steps:
+    """The steps of one flow run. They share a runtime, so a retry does not retry a login."""
+
+    def __init__(self, *, with_integrations: bool) -> None:
+        self._with_integrations = with_integrations
+        self.warnings: list[str] = []
+        self.partial = False
+
+    @cached_property
+    def runtime(self) -> Runtime:
+        raise_descriptor_limit()
+        values = Values()
+        integrations = read_integrations(values) if self._with_integrations else None
+        return Runtime.for_person(settings.read(values), integrations)
+
+    def run(self, name: str, work: Callable[[Runtime, Run], Outcome[T]]) -> T:
+        # It takes no arguments, and keeps no result, so that Prefect holds neither.
+        @task(
+            name=name,
+            retries=len(RETRY_WAITS_S),
+            retry_delay_seconds=RETRY_WAITS_S,
+            retry_condition_fn=_may_pass,
+            cache_policy=NO_CACHE,
+            persist_result=False,
+        )
+        def attempt() -> Outcome[T]:
+            try:
+                outcome = work(self.runtime, self.runtime.new_run())
+            except Exception as error:
+                kind = MayPass if _is_passing(error) else StepFailed
+                raise kind(f"{name}: {printable(user_message(error))}") from None
+            for note in outcome.notes:
+                get_run_logger().info("%s", printable(note))
+            return outcome
+
+        outcome = attempt()
+        self.warnings += [each for each in outcome.warnings if each not in self.warnings]
+        self.partial = self.partial or outcome.partial
+        return outcome.value
+
+
+def _is_passing(error: Exception) -> bool:
+    if isinstance(error, ApiError):
+        return error.status == 429 or error.status >= 500
+    return isinstance(error, CouldNotTest | LookupFailed | OSError)
+
+
+def _may_pass(_task: Any, _task_run: Any, state: Any) -> bool:
+    return isinstance(state.data, MayPass)
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    record.exc_info = None
+    return True
+
+
+logging.getLogger("prefect.task_runs").addFilter(_without_traceback)
