@@ -75,15 +75,14 @@ def test_each_sites_hosts_come_back_under_it_and_one_that_is_down_fails_alone(co
     assert "It is not registered" in again["sites"][1]["summary"]
 
 
-def test_a_sweep_is_retried_until_the_link_is_back(company):
+def test_a_sweep_is_retried_until_the_worker_has_its_address_back(company):
     probe, log = company.workers["São Paulo"]
-    probe.configure("link set eth0 down")
+    probe.configure("addr del 192.168.77.2/28 dev eth0")
     running = Task(lambda: company.netscli("flows-run sweep --site", "são paulo"))
     try:
         wait_until(lambda: "Retry 1/2" in log.read_text(), "a retry", timeout_s=90)
     finally:
-        probe.configure("link set eth0 up")
-    print(running.result().out, log.read_text())
+        probe.configure("addr add 192.168.77.2/28 dev eth0")
     assert "02:00:00:00:02:05" in running.result().out
     assert "Traceback" not in log.read_text()
 
