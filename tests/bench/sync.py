@@ -1,11 +1,12 @@
 """A first sync in bulk against one object a request, on a real NetBox and a real Nautobot.
 
 Each sync documents a new site of 48-port switches, every port with a MAC, and is timed whole: its
-reading too. A small sync comes first, to warm the server and create what sites share. The servers
-have three worker processes, and bulk keeps three batches of interfaces in flight.
-`python -m tests.records` must have been run.
+reading too. A small sync comes first, to warm the server and create what sites share. NetBox indexes
+each new object in the background, so every sync waits until the jobs of the one before are done.
+The servers have three worker processes unless told otherwise, and bulk keeps three batches of
+interfaces in flight. `python -m tests.records` must have been run.
 
-    python -m tests.bench.sync [SWITCHES]
+    python -m tests.bench.sync [SWITCHES [WORKERS]]
 """
 
 import os
@@ -20,11 +21,11 @@ from netscli.operations.sync import sync
 from netscli.settings.integrations import read_integrations
 from netscli.settings.values import Values
 from tests.network import seal
-from tests.network.hosts import Host
+from tests.network.hosts import Host, wait_until
 from tests.records.fixtures import Api
 from tests.records.servers import Nautobot, NetBox
 
-PORTS, VLANS, WORKERS = 48, 20, 3
+PORTS, VLANS = 48, 20
 
 
 def switch(site, number, count):
@@ -43,35 +44,46 @@ def switch(site, number, count):
     }
 
 
-def timed(backend, site, switches, *, bulk, ports=PORTS):
+def wait_until_idle(api):
+    def idle():
+        time.sleep(0.5)
+        queue = api("GET", "core/background-queues/default/")
+        return not queue["jobs"] + queue["started_jobs"]
+
+    if api.name == "netbox":
+        wait_until(idle, "NetBox's background jobs", timeout_s=1800)
+
+
+def timed(api, site, switches, *, bulk, ports=PORTS):
+    wait_until_idle(api)
     runtime = Runtime.for_person(settings.load(), read_integrations(Values()))
     facts = read_facts(
         {"devices": {f"sw{n}": switch(site, n, ports) for n in range(1, switches + 1)}}
     )
     started_at = time.perf_counter()
     outcome = sync(
-        facts, f"Site {site}", backend, runtime, runtime.new_run(), dry_run=False, bulk=bulk
+        facts, f"Site {site}", api.name, runtime, runtime.new_run(), dry_run=False, bulk=bulk
     )
     assert outcome.value.status == "completed", outcome.warnings
     return time.perf_counter() - started_at, len(outcome.value.changes)
 
 
-def main(switches):
+def main(switches=6, workers=3):
     seal.enter()
     for kind in (NetBox, Nautobot):
         with closing(Host("records")) as host:
             server = kind(host)
-            server.workers, server.threads = WORKERS, 1
+            server.workers, server.threads = workers, 1
             api = Api(server)
             os.environ |= {
                 f"{api.name.upper()}_URL": api.url,
                 f"{api.name.upper()}_TOKEN": api.token,
             }
             with host.entered():
-                timed(api.name, 1, WORKERS, bulk=True, ports=4)
-                singly_s, changes = timed(api.name, 2, switches, bulk=False)
-                bulk_s, bulk_changes = timed(api.name, 3, switches, bulk=True)
-                again_s, repeated = timed(api.name, 3, switches, bulk=True)
+                timed(api, 1, 3, bulk=True, ports=4)
+                singly_s, changes = timed(api, 2, switches, bulk=False)
+                bulk_s, bulk_changes = timed(api, 3, switches, bulk=True)
+                again_s, repeated = timed(api, 3, switches, bulk=True)
         assert (bulk_changes, repeated) == (changes, 0)
         print(
             f"{kind.__name__}, {changes} changes: {singly_s:.1f} s one by one, {bulk_s:.1f} s in "
@@ -81,4 +93,4 @@ def main(switches):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 6)
+    main(*map(int, sys.argv[1:]))

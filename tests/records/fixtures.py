@@ -16,6 +16,14 @@ def pytest_collection_modifyitems(items):
         if "records_host" in item.fixturenames:
             for marker in ("records", "slow", pytest.mark.timeout(600)):
                 item.add_marker(marker)
+            # With `--dist loadgroup`, each server is started by one worker, and they run together.
+            item.add_marker(pytest.mark.xdist_group(_backend(item)))
+
+
+def _backend(item):
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    named = (*item.fixturenames, *parameters)
+    return "nautobot" if "nautobot" in named or Nautobot in named else "netbox"
 
 
 class Api:
