@@ -32,7 +32,6 @@ ORDER = (
     questions.OPTIONS, HANDSHAKE, questions.DNS, questions.HTTP,
     questions.POSTGRESQL, questions.MQTT, questions.SMB, questions.RDP,
 )  # fmt: skip
-MOST_CONNECTIONS = len(ORDER)
 
 GREETERS = frozenset(
     {"ftp", "ssh", "telnet", "smtp", "smtp-submission", "pop3", "imap", "mysql", "vnc"}

@@ -17,6 +17,11 @@ def remote_text(data: bytes) -> str:
     return capped(data.decode(errors="replace").strip())
 
 
+def trimmed(typed: str) -> str:
+    """Without the spaces and byte order marks that come with pasted text."""
+    return typed.replace("\ufeff", "").strip()
+
+
 def printable(text: str) -> str:
     """With a dot for each control, direction or zero-width character, which could fool a reader."""
     if text.isprintable():

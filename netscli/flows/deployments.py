@@ -21,8 +21,9 @@ from netscli.core.targets import each_target, parse_target
 from netscli.core.text import quoted
 from netscli.flows import parent
 from netscli.flows import site as flows
-from netscli.flows.models import TAG, Registered, key_of, pool_of, site_name
+from netscli.flows.models import TAG, Registered, key_of, pool_of
 from netscli.flows.server import connected
+from netscli.integrations.site_names import parse_site_name
 from netscli.inventory.since import parse_seconds
 from netscli.settings.integrations import Backend
 
@@ -47,7 +48,7 @@ class Site(Struct, kw_only=True):
 
 def register(site: Site) -> list[Registered]:
     """Replaces what was registered before. Nothing is, unless all of it is valid."""
-    name = site_name(site.name)
+    name = parse_site_name(site.name)
     for target in each_target([each for each in (site.subnet, site.devices) if each is not None]):
         parse_target(target)
     if site.ports is not None:

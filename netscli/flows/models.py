@@ -6,13 +6,11 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from netscli.core.errors import InvalidInput
-from netscli.core.text import quoted
+from netscli.integrations.site_names import parse_site_name
 
 SiteFlow = Literal["sweep", "drift", "sync"]
 Tables = dict[str, list[dict[str, Any]]]
 TAG = "netscli"
-LONGEST_SITE_NAME = 100
 WAIT_FOR_WORKER_S, WAIT_FOR_RESULT_S = 120, 3600
 
 
@@ -39,20 +37,10 @@ class Registered(Struct):
     schedule: str | None
 
 
-def site_name(typed: str) -> str:
-    name = " ".join(typed.replace("\ufeff", "").split())
-    if not (0 < len(name) <= LONGEST_SITE_NAME and name.isprintable()):
-        raise InvalidInput(
-            f"The site's name is {quoted(typed)}. "
-            f"Give 1 to {LONGEST_SITE_NAME} printable characters."
-        )
-    return name
-
-
 def key_of(site: str) -> str:
     """In the few characters that Prefect allows. A digest keeps apart names that lose some."""
-    name = site_name(site).casefold().replace(" ", "-")
-    plain = re.sub("[^a-z0-9-]", "", name)
+    name = "-".join(parse_site_name(site).casefold().split())
+    plain = re.sub("[^a-z0-9-]", "", name).strip("-") or "site"
     return name if plain == name else f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 

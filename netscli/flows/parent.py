@@ -30,9 +30,9 @@ from netscli.flows.models import (
     Tables,
     key_of,
     pool_of,
-    site_name,
 )
 from netscli.flows.server import connected
+from netscli.integrations.site_names import parse_site_name
 
 POLL_S = 2
 PAGE = 200
@@ -105,7 +105,7 @@ class _FanOut:
         registered = {each.name: each for each in self._deployments(name)}
         if not registered:
             raise InvalidInput("No site is registered. Run `netscli flows-register SITE` for each.")
-        asked = {key_of(each): site_name(each) for each in sites or ()}
+        asked = {key_of(each): parse_site_name(each) for each in sites or ()}
         answers: dict[str, Answer] = {
             site: f"It is not registered. The sites are {some_of(sorted(registered), 20)}."
             for key, site in asked.items()

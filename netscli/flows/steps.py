@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from prefect import get_run_logger, task
 from prefect.cache_policies import NO_CACHE
+from prefect.exceptions import FailedRun
 
 from netscli import settings
 from netscli.core.errors import CouldNotTest, LookupFailed, NetscliError, user_message
@@ -87,4 +88,10 @@ def _without_traceback(record: logging.LogRecord) -> bool:
     return True
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """Prefect logs a flow's own `Failed` state a second time, as an unexpected exception."""
+    return not (record.exc_info and isinstance(record.exc_info[1], FailedRun))
+
+
 logging.getLogger("prefect.task_runs").addFilter(_without_traceback)
+logging.getLogger("prefect.flow_runs").addFilter(_is_news)

@@ -3,7 +3,8 @@
 from netscli.core.errors import InvalidInput, Refused
 from netscli.core.models import Outcome
 from netscli.core.run import Run
-from netscli.integrations.records.purge_results import Purge
+from netscli.core.text import trimmed
+from netscli.integrations.purge.results import Purge
 from netscli.operations.runtime import Runtime
 from netscli.settings.integrations import Backend
 
@@ -17,7 +18,7 @@ def purge(
     everything: bool = False,
     dry_run: bool = True,
 ) -> Outcome[Purge]:
-    if site_name is not None and not site_name.replace("\ufeff", "").strip():
+    if site_name is not None and not trimmed(site_name):
         raise InvalidInput("The site's name is blank. Name the site to purge.")
     if site_name and everything:
         raise InvalidInput("Purge one site or everything, not both. Nothing was deleted.")
@@ -27,7 +28,7 @@ def purge(
     rest, settings = runtime.rest(backend), getattr(runtime.integrations, backend)
     if settings.read_only and not dry_run:
         raise Refused(f"{settings.endpoint.prefix}_READ_ONLY is set, so nothing was deleted.")
-    from netscli.integrations.records.purge import purge
+    from netscli.integrations.purge.deletion import purge
 
     timeout_s = settings.endpoint.timeout_s
     return purge(rest, backend, site_name, run, dry_run=dry_run, timeout_s=timeout_s)

@@ -2,6 +2,7 @@
 
 from netscli.core.models import Outcome
 from netscli.core.run import Run
+from netscli.core.text import trimmed
 from netscli.integrations.records.search_results import DEFAULT_LIMIT, MAX_LIMIT, DocumentedDevice
 from netscli.integrations.records.status_results import Status
 from netscli.operations.runtime import Runtime
@@ -35,7 +36,7 @@ def search_devices(
     from netscli.integrations.records.search import search
 
     typed = {"name": name, "site": site, "role": role, "serial": serial, "address": address}
-    tidy = {key: (text or "").replace("\ufeff", "").strip() for key, text in typed.items()}
+    tidy = {key: trimmed(text or "") for key, text in typed.items()}
     limit = run.clamp("limit", limit, 1, MAX_LIMIT)
     devices, total = search(rest, backend, run, limit=limit, offset=offset, **tidy)
     if (end := offset + len(devices)) < total:

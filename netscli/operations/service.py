@@ -25,7 +25,9 @@ UNIT = "netscli-mcp.service"
 MARK = "# Written by 'netscli mcp-service --install', which replaces any edit."
 SEE_LOG = f"journalctl --user -u {UNIT}"
 TOKEN = "MCP_AUTH_TOKEN"
-COPIED = re.compile(r"(NETSCLI|MCP|NETBOX|NAUTOBOT|NETBIRD|NETOPS)_\w+")
+COPIED = re.compile(
+    r"(NETSCLI|MCP|NETBOX|NAUTOBOT|NETBIRD|NETOPS|DRY_RUN)_\w+|VERIFY_SSL|ENABLE_PLUGIN_DISCOVERY"
+)
 NOT_COPIED = (TOKEN, "MCP_TRANSPORT", "MCP_HOST", "MCP_PORT")
 START_TIMEOUT_S = 30
 TEMPLATE = """{mark}

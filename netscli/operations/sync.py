@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING
 from netscli.core.errors import InvalidInput, Refused
 from netscli.core.models import Outcome
 from netscli.core.run import Run
-from netscli.core.text import counted, quoted
+from netscli.core.text import counted
 from netscli.integrations.facts import Facts
 from netscli.integrations.records.results import Change, Comparison, Synced
+from netscli.integrations.site_names import parse_site_name
 from netscli.operations.runtime import Runtime
 from netscli.settings.integrations import Backend
 
 if TYPE_CHECKING:
     from netscli.integrations.records.adapter import Adapter
-
-LONGEST_SITE_NAME = 100
 
 
 def sync(
@@ -32,7 +31,7 @@ def sync(
     from netscli.integrations.records.planner import make_plan
     from netscli.integrations.records.writer import Writer, turn_to_write
 
-    site_name, adapter = _site_name(site_name), _adapter(backend, runtime, run)
+    site_name, adapter = parse_site_name(site_name), _adapter(backend, runtime, run)
     settings = getattr(runtime.integrations, backend)
     if settings.read_only and not dry_run:
         raise Refused(f"{settings.endpoint.prefix}_READ_ONLY is set. Nothing was written.")
@@ -91,7 +90,7 @@ def compare(
     from netscli.integrations.records.planner import make_plan
 
     observed = observe(facts, run)
-    documented = _adapter(backend, runtime, run).read(_site_name(site_name), observed)
+    documented = _adapter(backend, runtime, run).read(parse_site_name(site_name), observed)
     plan = make_plan(observed, documented)
     return comparison_of(plan, observed, documented, run, all_answered=not facts.failures)
 
@@ -104,16 +103,6 @@ def _adapter(backend: Backend, runtime: Runtime, run: Run) -> "Adapter":
     if backend == "netbox":
         return NetBoxAdapter(rest, run, runtime.netbox.version(run))
     return NautobotAdapter(rest, run)
-
-
-def _site_name(typed: str) -> str:
-    name = typed.replace("\ufeff", "").strip()
-    if not (0 < len(name) <= LONGEST_SITE_NAME and name.isprintable()):
-        raise InvalidInput(
-            f"The site's name is {quoted(typed)}. "
-            f"Give 1 to {LONGEST_SITE_NAME} printable characters."
-        )
-    return name
 
 
 def _counts(changes: list[Change]) -> dict[str, int]:

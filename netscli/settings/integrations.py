@@ -15,6 +15,7 @@ from netscli.settings.netbird import NetBirdSettings, read_netbird
 from netscli.settings.values import Values
 
 Backend = Literal["netbox", "nautobot"]
+BACKEND_NAMES = {"netbox": "NetBox", "nautobot": "Nautobot"}
 DEFAULT_SCRIPT = "netscli_dry_run.DryRun"
 
 
@@ -60,21 +61,25 @@ def read_integrations(values: Values) -> Integrations:
     )
 
 
+def _endpoint(values: Values, name: str, *, verify_setting: str) -> Endpoint:
+    prefix = name.upper()
+    return Endpoint(
+        name=name,
+        prefix=prefix,
+        api_url=api_url(values, f"{prefix}_URL"),
+        token=str(values.secret(f"{prefix}_TOKEN")),
+        verify=values.boolean(verify_setting, default=True),
+        ca_bundle=values.file(f"{prefix}_CA_BUNDLE"),
+        timeout_s=values.number(f"{prefix}_TIMEOUT", 30, 3600),
+    )
+
+
 def _netbox(values: Values) -> NetBoxSettings:
     script = values.text("DRY_RUN_SCRIPT") or DEFAULT_SCRIPT
     if not re.fullmatch(r"[\w-]+\.\w+", script, re.ASCII):
         raise InvalidInput(f"DRY_RUN_SCRIPT is {quoted(script)}. Write it like {DEFAULT_SCRIPT}.")
-    endpoint = Endpoint(
-        name="NetBox",
-        prefix="NETBOX",
-        api_url=api_url(values, "NETBOX_URL"),
-        token=str(values.secret("NETBOX_TOKEN")),
-        verify=values.boolean("VERIFY_SSL", default=True),
-        ca_bundle=values.file("NETBOX_CA_BUNDLE"),
-        timeout_s=values.number("NETBOX_TIMEOUT", 30, 3600),
-    )
     settings = NetBoxSettings(
-        endpoint=endpoint,
+        endpoint=_endpoint(values, "NetBox", verify_setting="VERIFY_SSL"),
         read_only=values.boolean("NETBOX_READ_ONLY"),
         plugin_discovery=values.boolean("ENABLE_PLUGIN_DISCOVERY"),
         dry_run_script=script,
@@ -86,15 +91,9 @@ def _netbox(values: Values) -> NetBoxSettings:
 
 
 def _nautobot(values: Values) -> NautobotSettings:
-    endpoint = Endpoint(
-        name="Nautobot",
-        prefix="NAUTOBOT",
-        api_url=api_url(values, "NAUTOBOT_URL"),
-        token=str(values.secret("NAUTOBOT_TOKEN")),
-        verify=values.boolean("NAUTOBOT_VERIFY_SSL", default=True),
-        ca_bundle=values.file("NAUTOBOT_CA_BUNDLE"),
-        timeout_s=values.number("NAUTOBOT_TIMEOUT", 30, 3600),
+    settings = NautobotSettings(
+        endpoint=_endpoint(values, "Nautobot", verify_setting="NAUTOBOT_VERIFY_SSL"),
+        read_only=values.boolean("NAUTOBOT_READ_ONLY"),
     )
-    settings = NautobotSettings(endpoint=endpoint, read_only=values.boolean("NAUTOBOT_READ_ONLY"))
     values.refuse_unknown("NAUTOBOT_")
     return settings

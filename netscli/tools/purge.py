@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from netscli.core.models import Outcome
-from netscli.integrations.records.purge_results import Purge
+from netscli.integrations.purge.results import Purge
 from netscli.tools.declare import Args, Call, Effects, Toolset
 
 from_netbox, from_nautobot = Toolset("netbox"), Toolset("nautobot")

@@ -1,8 +1,8 @@
 """A first sync in bulk against one object a request, on a real NetBox and a real Nautobot.
 
 Each sync documents a new site of 48-port switches, every port with a MAC, and is timed whole: its
-reading too. A small sync comes first, to warm the server and create what sites share. NetBox indexes
-each new object in the background, so every sync waits until the jobs of the one before are done.
+reading too. A small sync comes first, to warm the server and create what sites share. NetBox
+indexes each new object in the background, so every sync waits for the jobs of the one before.
 The servers have three worker processes unless told otherwise, and bulk keeps three batches of
 interfaces in flight. `python -m tests.records` must have been run.
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -107,6 +108,13 @@ def test_systemd_reads_odd_paths_as_they_are_and_a_failed_start_is_no_success(ho
     assert f"EnvironmentFile: {service.private_file()}\n" in read
     assert f"Environment: XDG_CONFIG_HOME={home}/config\n" in read
     assert f"--env-file={home}/a.env" in read.replace("\\$", "$")
+
+
+def test_every_setting_of_an_integration_is_copied_from_the_shell():
+    manual = (ROOT / "docs/settings.md").read_text().partition("## Serving")[0]
+    documented = re.findall(r"(?m)^\| `(\w+)`", manual)
+    assert "VERIFY_SSL" in documented
+    assert [name for name in documented if not service.COPIED.fullmatch(name)] == []
 
 
 def refused(message):

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from netscli.core.conversation import MOST_CONNECTIONS
+from netscli.core.conversation import ORDER
 from netscli.core.probes.stream import Stream
 from tests.network import daemons
 from tests.network.hosts import wait_until
@@ -128,7 +128,7 @@ def test_a_silent_port_gets_each_question_once_and_no_guess(device, tools):
     device.listen(7001)
     connections = device.count("tcp dport 7001 tcp flags == syn")
     assert identified(tools, device, 7001, timeout=100)["service"] is None
-    assert connections.packets == 1 + MOST_CONNECTIONS
+    assert connections.packets == 1 + len(ORDER)
 
 
 def test_the_limit_on_concurrency_counts_every_connection(device, tools, monkeypatch):

@@ -1,11 +1,15 @@
 """Two sites whose LANs have one address range, each with a worker, and a third that is down."""
 
+import re
+import signal
+import time
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
 
 from netscli.core.threads import Task
+from netscli.flows.models import key_of
 from tests import terminal
 from tests.flows.prefect_server import Prefect
 from tests.network.hosts import Host, Switch, wait_until
@@ -83,13 +87,31 @@ def test_a_sweep_is_retried_until_the_worker_has_its_address_back(company):
         wait_until(lambda: "Retry 1/2" in log.read_text(), "a retry", timeout_s=90)
     finally:
         probe.configure("addr add 192.168.77.2/28 dev eth0")
-    assert "02:00:00:00:02:05" in running.result().out
+    assert re.search(
+        r"São Paulo: hosts\n(.+\n)+192.168.77.5 +02:00:00:00:02:05 +83\n", running.result().out
+    )
     assert "Traceback" not in log.read_text()
 
 
 def test_a_flow_that_fails_gives_its_reason(company):
     done = company.netscli("flows-run drift --site Leeds", status=1)
     assert "No source of truth is set up" in " ".join(done.out.split())
+    assert "Traceback" not in company.workers["Leeds"][1].read_text()
+
+
+def test_ctrl_c_cancels_a_run_that_no_worker_has_taken(company):
+    def states():
+        wanted = {"deployments": {"name": {"any_": [key_of("東京")]}}}
+        return [run["state_type"] for run in company.prefect("flow_runs/filter", wanted)]
+
+    company.netscli("flows-register 東京 --sweep off")
+    with company.prefect.host.entered():
+        waiting = terminal.start("flows-run sweep --site 東京", **company.prefect.settings)
+    wait_until(states, "the run", timeout_s=60)
+    time.sleep(1)  # For the reply to reach the parent.
+    waiting.send_signal(signal.SIGINT)
+    assert terminal.finish(waiting).status == 130
+    assert states() == ["CANCELLED"]
 
 
 def test_registering_again_replaces_the_schedules_and_only_a_schedule_writes(company):

@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from netscli import settings
-from netscli.integrations.records import purge_survey
+from netscli.integrations.purge import survey
 from netscli.operations.purge import purge
 from netscli.operations.runtime import Runtime
 from netscli.settings.integrations import read_integrations
@@ -47,7 +47,7 @@ def _finished(tools, tool, **arguments):
 def _checked_purge(api, tools, **scope):
     before = database(api)
     # One run trusts every filter and the other uses hardly any, as if the server ignored them.
-    with patch.object(purge_survey, "ROWS_WORTH_A_REQUEST", 0):
+    with patch.object(survey, "ROWS_WORTH_A_REQUEST", 0):
         plan = _finished(tools, f"purge_{api.name}", **scope)
     assert (plan["status"], plan["deleted"]) == ("planned", {})
     assert database(api) == before

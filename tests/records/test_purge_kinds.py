@@ -2,8 +2,8 @@
 
 import json
 
-from netscli.integrations.records.purge_kinds import Fate
-from netscli.integrations.records.purge_survey import KINDS
+from netscli.integrations.purge.kinds import Fate
+from netscli.integrations.purge.survey import KINDS
 
 DESCRIBE = """
 import json

@@ -18,8 +18,8 @@ from netscli.cli.declare import (
     whole_number,
 )
 from netscli.cli.options import BACKEND
-from netscli.cli.output.screen import Column, Screen
-from netscli.flows.models import WAIT_FOR_RESULT_S, WAIT_FOR_WORKER_S, Findings, SiteFlow
+from netscli.cli.output.screen import Column
+from netscli.flows.models import WAIT_FOR_RESULT_S, WAIT_FOR_WORKER_S, SiteFlow
 from netscli.settings.flows import prepare_prefect
 
 SITE = option("site", help="its name, as in NetBox or Nautobot if you use one")
@@ -130,6 +130,7 @@ def flows_run(call: Invocation) -> Report:
         raise UsageError("--write goes only with sync")
     prepare_prefect(call.values, quietly=True)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # The flow then cancels its runs.
+    from netscli.cli.output import flows_view
     from netscli.flows.parent import run_now
 
     waits = (args.wait_for_worker, args.wait_for_result)
@@ -139,19 +140,7 @@ def flows_run(call: Invocation) -> Report:
     (run.left_out if findings.partial else run.note)(findings.summary)
     status = FAILED if findings.all_failed else None
     return Report(
-        run.finish(findings.tables), lambda screen: _show(screen, findings), status=status
+        run.finish(findings.tables),
+        lambda screen: flows_view.findings(screen, args.flow, findings.tables),
+        status=status,
     )
-
-
-def _show(screen: Screen, findings: Findings) -> None:
-    from netscli.core.formats import as_cell, columns_of
-
-    for name, rows in findings.tables.items():
-        if rows:
-            screen.line(name.replace("_", " ").capitalize(), "bold")
-            keys = columns_of(rows)
-            screen.table(
-                [Column(key.upper(), wraps=key not in ("site", "ip", "mac")) for key in keys],
-                [[as_cell(row.get(key)) for key in keys] for row in rows],
-            )
-            screen.line()

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from netscli.cli.output.screen import Column, Screen
 from netscli.core.text import counted, some_of
 from netscli.integrations.drift.models import Drift, Finding
+from netscli.settings.integrations import BACKEND_NAMES
 
 WORDS = {
     "changed": ("changed", "yellow"),
@@ -14,7 +15,6 @@ WORDS = {
     "only_documented": ("only documented", "red"),
     "silent": ("silent", "red"),
 }
-SYSTEMS = {"netbox": "NetBox", "nautobot": "Nautobot"}
 
 
 def drift(screen: Screen, found: Drift) -> None:
@@ -48,7 +48,8 @@ def drift(screen: Screen, found: Drift) -> None:
         "in_sync": "no drift from",
         "incomplete": "no drift, in what could be checked, from",
     }
-    screen.line(f"{found.subnet or found.site}: {said[found.verdict]} {SYSTEMS[found.backend]}")
+    backend = BACKEND_NAMES[found.backend]
+    screen.line(f"{found.subnet or found.site}: {said[found.verdict]} {backend}")
 
 
 def _subject(finding: Finding) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from netscli.cli.output.screen import Column, Screen
 from netscli.core.text import counted, some_of
-from netscli.integrations.records.purge_results import Purge
+from netscli.integrations.purge.results import Purge
 from netscli.integrations.records.search_results import DocumentedDevice
 from netscli.integrations.records.status_results import Status
 

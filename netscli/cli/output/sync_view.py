@@ -6,8 +6,8 @@ from typing import Any
 from netscli.cli.output.screen import Column, Screen
 from netscli.core.text import counted
 from netscli.integrations.records.results import Change, Skipped, Synced
+from netscli.settings.integrations import BACKEND_NAMES
 
-BACKENDS = {"netbox": "NetBox", "nautobot": "Nautobot"}
 # Of a new object, these only repeat what its line or the command already says.
 OBVIOUS = ("site", "device", "interface", "ip_address", "prefix", "manufacturer")
 
@@ -63,7 +63,7 @@ def _value(value: Any) -> str:
 
 def _verdict(done: Synced) -> str:
     where, changes = (
-        f"{done.site} in {BACKENDS[done.backend]}",
+        f"{done.site} in {BACKEND_NAMES[done.backend]}",
         counted(len(done.changes), "change"),
     )
     if not done.changes and done.status != "incomplete":

@@ -71,7 +71,6 @@ class Fetched(Struct, kw_only=True):
     location: str | None = None
     body: bytes = b""  # Its start, as sent. If there is no status, the start of whatever came.
     connect_ms: float | None = None
-    tls_ms: float | None = None
     response_ms: float | None = None
 
 
@@ -148,7 +147,6 @@ def _shake_hands(stream: Stream, url: Url, fetched: Fetched, until: float, run: 
     started_at = time.monotonic()
     fetched.stalled = not advance_until(lambda: stream.secured, stream, until, run)
     if stream.secured:
-        fetched.tls_ms = milliseconds(time.monotonic() - started_at)
         fetched.tls = _session(stream.secured)
         return
     fetched.failed_at = "tls"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from netscli.core.errors import InvalidInput
 from netscli.core.run import Run
-from netscli.core.text import quoted, some_of
+from netscli.core.text import quoted, some_of, trimmed
 from netscli.integrations.drift.addresses import Documented
 
 
@@ -39,7 +39,7 @@ def sites_of(record: Documented) -> set[str]:
 
 
 def _one_of(typed: str, names: set[str], noun: str) -> str:
-    name = typed.replace("\ufeff", "").strip()
+    name = trimmed(typed)
     alike = [each for each in names if each.casefold() == name.casefold()]
     if name in names or len(alike) == 1:
         return name if name in names else alike[0]

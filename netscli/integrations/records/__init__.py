@@ -1,1 +1,1 @@
-"""NetBox or Nautobot as the source of truth: syncing to it, searching it and purging it."""
+"""NetBox or Nautobot as the source of truth: syncing to it, and searching it."""

@@ -7,7 +7,7 @@ from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import quoted
 from netscli.integrations.records.adapter import ROWS_A_PAGE, Row
-from netscli.integrations.records.search_names import find_role, find_site, rows
+from netscli.integrations.records.lookup import find_role, find_site, rows
 from netscli.integrations.records.search_results import DocumentedDevice
 from netscli.integrations.rest import Query, RestClient
 from netscli.settings.integrations import Backend

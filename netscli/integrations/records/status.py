@@ -3,7 +3,7 @@
 from netscli.core.errors import CouldNotTest
 from netscli.core.run import Run
 from netscli.core.text import capped
-from netscli.integrations.records.search_names import SITES
+from netscli.integrations.records.lookup import SITES
 from netscli.integrations.records.status_results import Connection, Status
 from netscli.integrations.rest import ApiError, RestClient
 from netscli.settings.endpoint import Endpoint

@@ -1,6 +1,6 @@
 """NetBox's objects, as a purge sees them."""
 
-from netscli.integrations.records.purge_kinds import (
+from netscli.integrations.purge.kinds import (
     ANNOTATED,
     COMPONENTS,
     Fate,

@@ -12,15 +12,15 @@ from typing import Any
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import capped, quoted
-from netscli.integrations.records import purge_nautobot, purge_netbox
+from netscli.integrations.purge import nautobot, netbox
+from netscli.integrations.purge.kinds import Fate, Kind, Search
+from netscli.integrations.purge.plan import Node, Plan
 from netscli.integrations.records.adapter import VALUES_A_QUERY, Row, id_of
-from netscli.integrations.records.purge_kinds import Fate, Kind, Search
-from netscli.integrations.records.purge_plan import Node, Plan
-from netscli.integrations.records.search_names import SITES, rows
+from netscli.integrations.records.lookup import SITES, rows
 from netscli.integrations.rest import ApiError, Query, RestClient
 from netscli.settings.integrations import Backend
 
-KINDS = {"netbox": purge_netbox.KINDS, "nautobot": purge_nautobot.KINDS}
+KINDS = {"netbox": netbox.KINDS, "nautobot": nautobot.KINDS}
 ROWS_WORTH_A_REQUEST = 25  # A table that is small for its filters is read whole.
 MOST_NAMED_ELSEWHERE = 200
 _REMEMBERED = ("id", "virtual_chassis", "vrf", "prefix", "address")

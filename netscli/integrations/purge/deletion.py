@@ -8,10 +8,10 @@ from netscli.core.errors import NetscliError
 from netscli.core.models import Outcome
 from netscli.core.run import Run
 from netscli.core.text import capped, counted
-from netscli.integrations.records.purge_plan import Node, Plan
-from netscli.integrations.records.purge_results import Purge
-from netscli.integrations.records.purge_survey import Survey
-from netscli.integrations.records.search_names import find_site
+from netscli.integrations.purge.plan import Node, Plan
+from netscli.integrations.purge.results import Purge
+from netscli.integrations.purge.survey import Survey
+from netscli.integrations.records.lookup import find_site
 from netscli.integrations.rest import ApiError, OutcomeUnknown, RestClient
 from netscli.settings.integrations import Backend
 

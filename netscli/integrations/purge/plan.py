@@ -11,8 +11,8 @@ from graphlib import CycleError, TopologicalSorter
 from msgspec import Struct
 
 from netscli.core.text import some_of
-from netscli.integrations.records.purge_kinds import Fate, Kind
-from netscli.integrations.records.purge_results import Kept, Purged
+from netscli.integrations.purge.kinds import Fate, Kind
+from netscli.integrations.purge.results import Kept, Purged
 
 
 class Node(Struct):

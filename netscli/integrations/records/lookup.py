@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from netscli.core.errors import InvalidInput
 from netscli.core.run import Run
-from netscli.core.text import printable, quoted, some_of
+from netscli.core.text import printable, quoted, some_of, trimmed
 from netscli.integrations.records.adapter import ROWS_A_PAGE, Row
 from netscli.integrations.records.nautobot import NautobotAdapter
 from netscli.integrations.records.netbox import NetBoxAdapter
@@ -22,7 +22,7 @@ def rows(rest: RestClient, backend: Backend, path: str, run: Run, query: Query) 
 
 
 def plain(text: str) -> str:
-    return " ".join(text.replace("\ufeff", "").split()).casefold()
+    return " ".join(trimmed(text).split()).casefold()
 
 
 def find_site(rest: RestClient, backend: Backend, typed: str, run: Run) -> Row:
@@ -38,7 +38,7 @@ def find_role(rest: RestClient, backend: Backend, typed: str, run: Run) -> Row:
 def _only(known: Sequence[Row], typed: str, noun: str) -> Row:
     wanted = plain(typed)
     found = (
-        [row for row in known if row["name"] == typed.strip()]
+        [row for row in known if row["name"] == trimmed(typed)]
         or [row for row in known if wanted in (plain(row["name"]), plain(_handle(row)))]
         # Nautobot has no slugs, but people who know NetBox write them.
         or [row for row in known if wanted == plain(row["name"]).replace(" ", "-")]

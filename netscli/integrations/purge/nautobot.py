@@ -1,6 +1,6 @@
 """Nautobot's objects, as a purge sees them. A site is a location."""
 
-from netscli.integrations.records.purge_kinds import (
+from netscli.integrations.purge.kinds import (
     ANNOTATED,
     COMPONENTS,
     Kind,

@@ -1,0 +1,1 @@
+"""Deleting a site, or everything, from NetBox or Nautobot."""
