@@ -144,7 +144,6 @@ def _request(url: Url) -> bytes:
 
 def _shake_hands(stream: Stream, url: Url, fetched: Fetched, until: float, run: Run) -> None:
     stream.start_tls(alpn=url.scheme == "https", verify=True)
-    started_at = time.monotonic()
     fetched.stalled = not advance_until(lambda: stream.secured, stream, until, run)
     if stream.secured:
         fetched.tls = _session(stream.secured)
