@@ -1,6 +1,7 @@
 """Seals the test process before any test is loaded, and offers the network as fixtures."""
 
 import os
+import signal
 import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -37,6 +38,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command would compile itself anew.
+    if hasattr(signal, "SIGHUP"):  # Under nohup, each server that a test starts would ignore it.
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
     try:
         seal.enter()
     except OSError as error:

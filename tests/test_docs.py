@@ -14,6 +14,11 @@ def text_of(path):
     return path.read_text(encoding="utf-8")
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", text_of(page))
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 def test_the_tool_reference_is_current():
     assert text_of(reference.PAGE) == reference.render(), "run: python -m tests.reference"
 
@@ -21,6 +26,8 @@ def test_the_tool_reference_is_current():
 def test_every_setting_is_documented():
     source = "".join(map(text_of, ROOT.glob("netscli/settings/*.py")))
     settings = set(re.findall(r'"([A-Z]+(?:_[A-Z]+)+)"', source)) - {"NO_COLOR", "CLICOLOR_FORCE"}
+    for ending in re.findall(r'"{prefix}(_[A-Z_]+)"', source):
+        settings |= {f"NETBOX{ending}", f"NAUTOBOT{ending}"}
     page = text_of(ROOT / "docs/settings.md")
     settings -= {*FLAGS, "NETBIRD_API"}  # Parts of names.
     settings = {name for name in settings if not name.startswith(("PREFECT_", "DO_NOT_TRACK"))}
@@ -30,5 +37,7 @@ def test_every_setting_is_documented():
 
 def test_every_link_between_pages_leads_somewhere():
     for page in PAGES:
-        for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text_of(page)):
-            assert (page.parent / link).exists(), f"{page.name} links to {link}"
+        for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", text_of(page)):
+            target = page.parent / link if link else page
+            assert target.exists(), f"{page.name} links to {link}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to #{anchor}"

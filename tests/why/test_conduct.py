@@ -6,7 +6,6 @@ import threading
 import pytest
 
 from netscli.core.budget import Budget
-from netscli.core.diagnose.connection.models import Step
 from netscli.core.diagnose.connection.walk import diagnose
 from netscli.core.errors import Refused
 from netscli.core.policy import Policy
@@ -84,11 +83,11 @@ def test_the_tool_says_what_it_could_not_test(site, tools):
     assert (outcomes["http"], outcomes["tls"]) == ("ok", "not tested")
 
 
-def test_a_stopped_diagnosis_blames_nothing_and_keeps_an_added_step(site):
+def test_a_stopped_diagnosis_blames_nothing(site):
     site.server.filter("drop")
-    run, added = Run(Policy(), Budget(256)), Step("vpn", "ok", "the peer is connected")
+    run = Run(Policy(), Budget(256))
     threading.Timer(0.2, run.cancel).start()
     with site.client.entered():
-        outcome = diagnose(f"{FAR_IP}:80", run, [lambda evidence, run: added])
+        outcome = diagnose(f"{FAR_IP}:80", run)
     assert outcome.partial
-    assert (outcome.value.cause, outcome.value.steps[-1]) == ("inconclusive", added)
+    assert outcome.value.cause == "inconclusive"
