@@ -12,8 +12,8 @@ function exitCodeFor(signal) {
 }
 
 /** Resolves once the child has ended, with the signal that we got meanwhile, if any. */
-function supervise(child) {
-  let received;
+function supervise(start) {
+  let child, received;
   function forward(signal) {
     received = signal;
     // Ctrl-C has already reached the child, and a second one would cut its last output short.
@@ -23,6 +23,7 @@ function supervise(child) {
   const forwarded = ["SIGINT", "SIGTERM", "SIGHUP"];
   for (const signal of forwarded) process.on(signal, forward);
   return new Promise((resolve, reject) => {
+    child = start(); // Only now, or an early signal would end us and leave it running.
     child.on("error", reject);
     child.on("close", (code, signal) => resolve({ code: code ?? exitCodeFor(signal), received }));
   }).finally(() => {
@@ -33,10 +34,13 @@ function supervise(child) {
 /** A step of our own, kept away from stdin and stdout. Resolves to why it failed, or to null. */
 async function attempt([program, ...args], cwd) {
   let said = "";
-  try {
+  function start() {
     const child = spawn(program, args, { cwd, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
     for (const stream of [child.stdout, child.stderr]) stream?.on("data", (text) => (said += text));
-    const { code, received } = await supervise(child);
+    return child;
+  }
+  try {
+    const { code, received } = await supervise(start);
     if (received) process.exit(exitCodeFor(received));
     return code === 0 ? null : said.trim() || `${program} ended with code ${code}.`;
   } catch (error) {
@@ -46,7 +50,7 @@ async function attempt([program, ...args], cwd) {
 
 /** Hands the program our stdio, and takes its exit code for ours. */
 async function become([program, ...args]) {
-  const { code } = await supervise(spawn(program, args, { stdio: "inherit" }));
+  const { code } = await supervise(() => spawn(program, args, { stdio: "inherit" }));
   process.exitCode = code;
 }
 

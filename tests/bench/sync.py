@@ -1,6 +1,6 @@
 """A first sync in bulk against one object a request, on a real NetBox and a real Nautobot.
 
-Each sync documents a new site of 48-port switches, every port with a MAC, and is timed whole: its
+Each sync documents a new site of 48-port switches, with or without MACs, and is timed whole: its
 reading too. A small sync comes first, to warm the server and create what sites share. NetBox
 indexes each new object in the background, so every sync waits for the jobs of the one before.
 The servers have three worker processes unless told otherwise, and bulk keeps three batches of
@@ -28,11 +28,12 @@ from tests.records.servers import Nautobot, NetBox
 PORTS, VLANS = 48, 20
 
 
-def switch(site, number, count):
+def switch(site, number, count, macs):
     port = {"is_enabled": True, "mtu": 1500, "speed": 1000.0}
     ports = {
         f"GigabitEthernet1/0/{n}": port
-        | {"description": f"desk {n}", "mac_address": f"02:00:00:{site:02X}:{number:02X}:{n:02X}"}
+        | {"description": f"desk {n}"}
+        | {"mac_address": f"02:00:00:{site:02X}:{number:02X}:{n:02X}" if macs else ""}
         for n in range(1, count + 1)
     }
     return {
@@ -54,11 +55,11 @@ def wait_until_idle(api):
         wait_until(idle, "NetBox's background jobs", timeout_s=1800)
 
 
-def timed(api, site, switches, *, bulk, ports=PORTS):
+def timed(api, site, switches, *, bulk, ports=PORTS, macs=True):
     wait_until_idle(api)
     runtime = Runtime.for_person(settings.load(), read_integrations(Values()))
     facts = read_facts(
-        {"devices": {f"sw{n}": switch(site, n, ports) for n in range(1, switches + 1)}}
+        {"devices": {f"sw{n}": switch(site, n, ports, macs) for n in range(1, switches + 1)}}
     )
     started_at = time.perf_counter()
     outcome = sync(
@@ -66,6 +67,18 @@ def timed(api, site, switches, *, bulk, ports=PORTS):
     )
     assert outcome.value.status == "completed", outcome.warnings
     return time.perf_counter() - started_at, len(outcome.value.changes)
+
+
+def compare(api, site, switches, macs):
+    singly_s, changes = timed(api, site, switches, bulk=False, macs=macs)
+    bulk_s, bulk_changes = timed(api, site + 1, switches, bulk=True, macs=macs)
+    again_s, repeated = timed(api, site + 1, switches, bulk=True, macs=macs)
+    assert (bulk_changes, repeated) == (changes, 0)
+    print(
+        f"{api.name}, {changes} changes, {'with' if macs else 'no'} MACs: {singly_s:.1f} s one by "
+        f"one, {bulk_s:.1f} s in bulk ({singly_s / bulk_s:.2f}x), {again_s:.1f} s to find nothing",
+        flush=True,
+    )
 
 
 def main(switches=6, workers=3):
@@ -81,15 +94,8 @@ def main(switches=6, workers=3):
             }
             with host.entered():
                 timed(api, 1, 3, bulk=True, ports=4)
-                singly_s, changes = timed(api, 2, switches, bulk=False)
-                bulk_s, bulk_changes = timed(api, 3, switches, bulk=True)
-                again_s, repeated = timed(api, 3, switches, bulk=True)
-        assert (bulk_changes, repeated) == (changes, 0)
-        print(
-            f"{kind.__name__}, {changes} changes: {singly_s:.1f} s one by one, {bulk_s:.1f} s in "
-            f"bulk ({singly_s / bulk_s:.2f}x), {again_s:.1f} s to find nothing to do",
-            flush=True,
-        )
+                for site, macs in ((2, True), (4, False)):
+                    compare(api, site, switches, macs)
 
 
 if __name__ == "__main__":
