@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,8 @@ def netscli(arguments, prefix=()):
 
 
 def nmap(arguments, prefix=()):
+    if not shutil.which("nmap"):
+        sys.exit("This benchmark compares with nmap, which is not installed.")
     told = ["--unprivileged"] if NO_PRIVILEGES[0] in prefix else []  # It goes by the uid.
     output, *cost = _timed(
         [*prefix, "nmap", "-n", "-T4", *told, *shlex.split(arguments), "-oX", "-"]
