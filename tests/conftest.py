@@ -37,7 +37,6 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command would compile itself anew.
     if hasattr(signal, "SIGHUP"):  # Under nohup, each server that a test starts would ignore it.
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
     try:

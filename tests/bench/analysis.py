@@ -99,7 +99,6 @@ def analyse(path):
 
 def main():
     seal.enter()
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         write_mix(path := Path(folder, "mix.pcap"), PACKETS // 4)

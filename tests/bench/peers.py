@@ -59,12 +59,10 @@ def nmap(arguments, prefix=()):
 
 
 def _timed(command):
-    environment = dict(os.environ)
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryFile() as output:
         started_at = time.perf_counter()
         process = subprocess.Popen(
-            [*LONGEST_RUN, *command], stdout=output, stderr=subprocess.DEVNULL, env=environment
+            [*LONGEST_RUN, *command], stdout=output, stderr=subprocess.DEVNULL
         )
         _, process.returncode, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started_at

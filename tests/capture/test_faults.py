@@ -16,6 +16,8 @@ from tests.network.hosts import Switch, wait_until
 
 PEER = "10.9.0.2"
 
+pytestmark = pytest.mark.slow
+
 
 class Seen:
     def agrees_with_tshark_on(self, *codes):

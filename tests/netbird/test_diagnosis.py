@@ -8,6 +8,8 @@ from tests.netbird.server import error, policy, rule
 
 US, WEB, NAS = "192.168.50.2", "192.168.50.10", "192.168.50.30"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def on_scanner(lab):

@@ -46,6 +46,7 @@ def enter():
         _replace(Path(name).resolve(), text)
     os.environ["PATH"] += ":/usr/sbin:/sbin"
     os.environ["XDG_DATA_HOME"] = str(FOLDER / "data")  # Test hosts stay out of the real history.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command would compile itself anew.
     _bring_up_loopback()
 
 
