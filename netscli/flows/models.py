@@ -1,7 +1,7 @@
 """What flows give back, and what a site is called on the server."""
 
-import hashlib
 import re
+import zlib
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -38,10 +38,10 @@ class Registered(Struct):
 
 
 def key_of(site: str) -> str:
-    """In the few characters that Prefect allows. A digest keeps apart names that lose some."""
+    """In the few characters that Prefect allows. A checksum keeps apart names that lose some."""
     name = "-".join(parse_site_name(site).casefold().split())
     plain = re.sub("[^a-z0-9-]", "", name).strip("-") or "site"
-    return name if plain == name else f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    return name if plain == name else f"{plain}-{zlib.crc32(name.encode()):08x}"
 
 
 def pool_of(site: str) -> str:

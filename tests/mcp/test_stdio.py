@@ -80,7 +80,9 @@ def test_listing_the_tools_imports_nothing_heavy(serve):
     assert server.listing
     imported = {line.split("|")[-1].strip().split(".")[0] for line in server.stderr.splitlines()}
     assert "msgspec" in imported
-    assert not imported & {"scapy", "dns", "zeroconf", "cryptography", "pymanuf", "asyncio", "ssl"}
+    openssl = {"ssl", "hashlib"}
+    assert not imported & {"scapy", "dns", "zeroconf", "cryptography", "pymanuf", "asyncio"}
+    assert not imported & openssl
 
 
 @pytest.mark.parametrize(
