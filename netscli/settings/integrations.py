@@ -61,10 +61,10 @@ def read_integrations(values: Values) -> Integrations:
     )
 
 
-def _endpoint(values: Values, name: str, *, verify_setting: str) -> Endpoint:
-    prefix = name.upper()
+def _endpoint(values: Values, backend: Backend, *, verify_setting: str) -> Endpoint:
+    prefix = backend.upper()
     return Endpoint(
-        name=name,
+        name=BACKEND_NAMES[backend],
         prefix=prefix,
         api_url=api_url(values, f"{prefix}_URL"),
         token=str(values.secret(f"{prefix}_TOKEN")),
@@ -79,7 +79,7 @@ def _netbox(values: Values) -> NetBoxSettings:
     if not re.fullmatch(r"[\w-]+\.\w+", script, re.ASCII):
         raise InvalidInput(f"DRY_RUN_SCRIPT is {quoted(script)}. Write it like {DEFAULT_SCRIPT}.")
     settings = NetBoxSettings(
-        endpoint=_endpoint(values, "NetBox", verify_setting="VERIFY_SSL"),
+        endpoint=_endpoint(values, "netbox", verify_setting="VERIFY_SSL"),
         read_only=values.boolean("NETBOX_READ_ONLY"),
         plugin_discovery=values.boolean("ENABLE_PLUGIN_DISCOVERY"),
         dry_run_script=script,
@@ -92,7 +92,7 @@ def _netbox(values: Values) -> NetBoxSettings:
 
 def _nautobot(values: Values) -> NautobotSettings:
     settings = NautobotSettings(
-        endpoint=_endpoint(values, "Nautobot", verify_setting="NAUTOBOT_VERIFY_SSL"),
+        endpoint=_endpoint(values, "nautobot", verify_setting="NAUTOBOT_VERIFY_SSL"),
         read_only=values.boolean("NAUTOBOT_READ_ONLY"),
     )
     values.refuse_unknown("NAUTOBOT_")
