@@ -1,6 +1,6 @@
 """Arguments that several capabilities take."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -48,6 +48,20 @@ Exclude = Annotated[
     Targets,
     "Do not probe these",
     InCommand(action="append", metavar="TARGETS"),
+    Only("command", "function"),
+    RunOption,
+]
+IpVersion = Annotated[
+    Literal[4, 6] | None,
+    "Use only this version of IP",
+    InCommand("-4", "-6", sets={4: "Use only IPv4", 6: "Use only IPv6"}),
+    Only("command", "function"),
+    RunOption,
+]
+Numeric = Annotated[
+    bool,
+    "Make no reverse DNS lookups",
+    InCommand("-n", "--numeric"),
     Only("command", "function"),
     RunOption,
 ]
@@ -109,6 +123,8 @@ class TargetsArgs(Args, kw_only=True):
 class ScanningArgs(TargetsArgs, kw_only=True):
     timeout_ms: Timeout = None
     interface: InterfaceName = None
+    ip_version: IpVersion = None
+    numeric: Numeric = False
     concurrency: Concurrency = None
     max_ports: MaxPorts = None
 
@@ -117,6 +133,8 @@ class OneHostArgs(Args, kw_only=True):
     host: HostName
     timeout_ms: Timeout = None
     interface: InterfaceName = None
+    ip_version: IpVersion = None
+    numeric: Numeric = False
     concurrency: Annotated[Concurrency, Only("function")] = None
     exclude: Annotated[Exclude, Only("function")] = ()
     max_ports: MaxPorts = None

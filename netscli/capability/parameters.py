@@ -70,7 +70,8 @@ class InCommand(Spelling):
     """Flags, or the name of a positional argument, such as HOST.
 
     Without either, a required field is positional and any other is `--field-name`. `read` converts
-    each word, `combine` a list of them, and any further keyword goes to argparse.
+    each word, and `combine` a list of them. With `sets`, the flags take no value, and exclude each
+    other. It holds each one's value and help. Any further keyword goes to argparse.
     """
 
     front_end = "command"
@@ -84,12 +85,13 @@ class InCommand(Spelling):
         read: Callable[[str], Any] = _UNCHANGED,
         combine: Callable[[list[str]], Any] = _UNCHANGED,
         one_of: OneOf = _UNCHANGED,
+        sets: dict[Any, str] = _UNCHANGED,
         type: Any = _UNCHANGED,
         **argparse: Any,
     ) -> None:
         super().__init__(*names, type=type, default=default, help=help)
         given = {"minimum": minimum, "read": read, "combine": combine, "one_of": one_of}
-        given["argparse"] = argparse or _UNCHANGED
+        given |= {"sets": sets, "argparse": argparse or _UNCHANGED}
         self.changes |= {key: value for key, value in given.items() if value is not _UNCHANGED}
 
 
@@ -106,6 +108,7 @@ class Parameter(Struct, frozen=True, kw_only=True):
     read: Callable[[str], Any] | None = None
     combine: Callable[[list[str]], Any] | None = None
     one_of: OneOf | None = None
+    sets: dict[Any, str] = {}
     argparse: dict[str, Any] = {}
 
     @property

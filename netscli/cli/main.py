@@ -77,6 +77,8 @@ def _execute(command: Command, capability: Capability, typed: Namespace) -> int:
 
     def on_event(event: Event) -> None:
         nonlocal reader_left
+        if typed.quiet:
+            return
         bar.report(event)
         try:
             view.show_event(live, event)
@@ -84,14 +86,14 @@ def _execute(command: Command, capability: Capability, typed: Namespace) -> int:
             reader_left = True
             run.cancel()
 
-    with ProgressBar(colour, wanted=command.shows_progress) as bar:
+    with ProgressBar(colour, wanted=command.shows_progress and not typed.quiet) as bar:
         run = runtime.new_run(on_event=on_event)
         run.configure(concurrency=typed.concurrency)
         _stop_on_interrupt(run)
         with _explaining_a_number_for_an_interface(typed, run):
             outcome = capability.perform(args, Call(run, runtime), command.run)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    if not reader_left:
+    if not (reader_left or typed.quiet):
         _print(view, outcome, typed.output_format, colour)
     if (status := view.exit_status(outcome)) is not None:
         return status

@@ -136,6 +136,9 @@ def _named_in(arguments: Sequence[str]) -> Declared:
 def _add_parameters(parser: ArgumentParser, parameters: Iterable[Parameter]) -> None:
     groups: dict[OneOf | None, Any] = {None: parser}
     for parameter in parameters:
+        if parameter.sets:
+            _add_alternatives(parser, parameter)
+            continue
         if (one_of := parameter.one_of) and one_of not in groups:
             groups[one_of] = parser.add_mutually_exclusive_group(required=one_of.required)
         is_required = parameter.default is REQUIRED
@@ -149,6 +152,14 @@ def _add_parameters(parser: ArgumentParser, parameters: Iterable[Parameter]) -> 
             details |= {"metavar": names[0]} | ({} if is_required else {"nargs": "?"})
             names = (parameter.field,)
         groups[one_of].add_argument(*names, **details | parameter.argparse)
+
+
+def _add_alternatives(parser: ArgumentParser, parameter: Parameter) -> None:
+    group = parser.add_mutually_exclusive_group()
+    for flag, (value, about) in zip(parameter.names, parameter.sets.items(), strict=True):
+        group.add_argument(
+            flag, dest=parameter.field, action="store_const", const=value, help=about
+        )
 
 
 def spellings(parameter: Parameter) -> tuple[str, ...]:
@@ -211,6 +222,13 @@ def _add_global_options(parser: Any, default: object) -> None:
     )
     parser.add_argument(
         "--env-file", type=Path, default=default, metavar="FILE", help="Read settings from here"
+    )
+    parser.add_argument(
+        "-q",
+        "--quiet",
+        action="store_true",
+        default=default,
+        help="Print only errors. The exit status has the answer",
     )
     parser.add_argument(
         "--debug",

@@ -55,6 +55,21 @@ def default_subnet(interface: str | None, run: RunState) -> str:
     return narrowed
 
 
+def default_ipv6_prefixes(interface: str | None) -> list[str]:
+    """Those of the chosen interface, or else of the one that has the default subnet."""
+    adapter = (
+        interfaces.named(interface) if interface else interfaces.default_subnet_address(None)[0]
+    )
+    if not adapter.ipv6:
+        raise CouldNotTest(f"{adapter.name} has no IPv6 address. Choose another interface.")
+    return [
+        f"fe80::%{adapter.name}/64"
+        if address.is_link_local
+        else str(IPv6Interface((address.ip, 64)).network)
+        for address in adapter.ipv6
+    ]
+
+
 def scope(span: Span, chosen: str | None, run: RunState) -> tuple[str | None, int]:
     """The interface of a link-local IPv6 address, which means nothing without one."""
     address, zone, label = span.first, span.zone, span.label

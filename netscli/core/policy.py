@@ -103,6 +103,7 @@ class Policy(Struct, frozen=True):
     max_ports: int = DEFAULT_MAX_PORTS
     exclude: TargetList = TargetList()
     interface: str | None = None
+    ip_version: int | None = None
 
     def narrowed(self, *, exclude: Sequence[str] = (), interface: str | None = None) -> "Policy":
         """What a caller may choose for one run. Neither choice can widen anything."""
@@ -137,10 +138,9 @@ class Policy(Struct, frozen=True):
 
         Only a caller that is `searching` for hosts may name an IPv6 range too wide to expand.
         """
-        specs = [
-            parse_target(text) for text in texts or [on_link.default_subnet(self.interface, run)]
-        ]
-        specs = list(dict.fromkeys(specs))
+        specs = list(dict.fromkeys(map(parse_target, texts or self._own_subnets(run))))
+        for span in (spec for spec in specs if isinstance(spec, Span)):
+            self._require_version(span.first, span.label)
         label = some_of([_label(spec) for spec in specs])
         wide = [spec for spec in specs if isinstance(spec, Span) and _is_wide_ipv6(spec)]
         if wide and not searching:
@@ -215,6 +215,18 @@ class Policy(Struct, frozen=True):
             for ip, _, zone in parts
         ]
 
+    def _own_subnets(self, run: RunState) -> list[str]:
+        if self.ip_version == 6:
+            return on_link.default_ipv6_prefixes(self.interface)
+        return [on_link.default_subnet(self.interface, run)]
+
+    def _require_version(self, address: Address, label: str) -> None:
+        if self.ip_version not in (None, address.version):
+            raise InvalidInput(
+                f"{label} is IPv{address.version}, but only IPv{self.ip_version} was asked for. "
+                "Nothing was sent."
+            )
+
     def _approve(
         self, spec: HostSpec | Span, denied: Sequence[Span], excluded: Sequence[Span], run: RunState
     ) -> list[Target]:
@@ -226,7 +238,9 @@ class Policy(Struct, frozen=True):
     def _resolved(self, spec: HostSpec, run: RunState) -> list[HostSpec]:
         if self.deny.has_name(spec.name):
             raise _denial(str(spec.name))
-        found = resolver.resolve(spec.name, run) if spec.name else [(spec.address, spec.zone)]
+        if not spec.name:
+            return [spec]
+        found = resolver.resolve(spec.name, run, self.ip_version)
         return [replace(spec, address=address, zone=zone) for address, zone in found]
 
     def _approve_address(
@@ -235,6 +249,7 @@ class Policy(Struct, frozen=True):
         address, zone = spec.address, spec.zone
         assert address is not None
         label = f"{spec.name} ({address})" if spec.name else str(address)
+        self._require_version(address, label)
         if any(address in span for span in denied):
             raise _denial(label)
         if any(address in span for span in excluded):

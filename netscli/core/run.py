@@ -27,11 +27,12 @@ class Run(RunState):
         self.budget = budget
         self.max_concurrency = DEFAULT_CONCURRENCY
         self.timeout_s: float | None = None  # None leaves each probe its own default.
+        self.numeric = False  # If so, addresses get no reverse DNS lookup.
 
     def child(self) -> "Run":
         """For a step whose messages and progress are its own. It stops when this run does."""
         child = Run(self.policy, self.budget)
-        child.parent, child.timeout_s = self, self.timeout_s
+        child.parent, child.timeout_s, child.numeric = self, self.timeout_s, self.numeric
         return child
 
     def configure(
@@ -41,6 +42,8 @@ class Run(RunState):
         concurrency: int | None = None,
         interface: str | None = None,
         exclude: Targets = (),
+        ip_version: int | None = None,
+        numeric: bool = False,
         max_ports: int | None = None,
     ) -> None:
         """Apply what the caller chose. No tool offers `max_ports`, which alone widens a limit."""
@@ -51,6 +54,9 @@ class Run(RunState):
         if interface or exclude:
             excluded = listed_targets(exclude or None)
             self.policy = self.policy.narrowed(exclude=excluded, interface=interface)
+        if ip_version:
+            self.policy = replace(self.policy, ip_version=ip_version)
+        self.numeric |= numeric
         if max_ports is not None:
             limit = self.clamp("port limit", max_ports, 1, HIGHEST_PORT)
             self.policy = replace(self.policy, max_ports=limit)

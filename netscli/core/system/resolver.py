@@ -11,6 +11,8 @@ from netscli.core.text import capped
 
 log = logging.getLogger(__name__)
 
+FAMILIES = {None: socket.AF_UNSPEC, 4: socket.AF_INET, 6: socket.AF_INET6}
+
 
 class NameBlocked(LookupFailed):
     """The name resolves only to 0.0.0.0 or ::, as it does when a DNS filter blocks it."""
@@ -23,16 +25,19 @@ class NameBlocked(LookupFailed):
         self.addresses = addresses
 
 
-def resolve(name: str, run: RunState) -> list[tuple[Address, str | None]]:
-    """Each address of the name with its zone, IPv4 first."""
+def resolve(
+    name: str, run: RunState, version: int | None = None
+) -> list[tuple[Address, str | None]]:
+    """Each address of the name with its zone, IPv4 first. With a `version`, only those."""
+    asked = f"{name} to an IPv{version} address" if version else name
     try:
         answers = run.wait_for(
             f"the address of {name}",
-            lambda: socket.getaddrinfo(name.encode(), None, type=socket.SOCK_STREAM),
+            lambda: socket.getaddrinfo(name.encode(), None, FAMILIES[version], socket.SOCK_STREAM),
         )
     except socket.gaierror as error:
         raise LookupFailed(
-            f"Could not resolve {name}: {error.strerror}. Check the spelling, or give the address."
+            f"Could not resolve {asked}: {error.strerror}. Check the spelling, or give the address."
         ) from None
     found = []
     for *_, (host, _, *ipv6_fields) in answers:
@@ -40,7 +45,10 @@ def resolve(name: str, run: RunState) -> list[tuple[Address, str | None]]:
         if isinstance(address, IPv6Address) and address.ipv4_mapped:
             address = address.ipv4_mapped  # The kernel would send to it over IPv4.
         scope_id = ipv6_fields[1] if ipv6_fields else 0
-        found.append((address, str(scope_id) if scope_id else None))
+        if version in (None, address.version):  # macOS answers AF_INET6 with mapped addresses.
+            found.append((address, str(scope_id) if scope_id else None))
+    if not found:
+        raise LookupFailed(f"{name} has no IPv{version} address.")
     found = sorted(dict.fromkeys(found), key=lambda answer: answer[0].version)
     log.debug("%s resolves to %s", name, [str(address) for address, _ in found])
     if all(address.is_unspecified for address, _ in found):

@@ -157,7 +157,7 @@ class NameFinder:
 
     def _look_up(self, ip: str) -> None:
         if not self._run.stopped:
-            self._reverse[ip] = resolver.reverse(ip)
+            self._reverse[ip] = None if self._run.numeric else resolver.reverse(ip)
 
     def _replies_are_in(self, patient: bool) -> bool:
         if not patient:
