@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from itertools import islice
 
 from netscli.core.errors import InvalidInput
-from netscli.core.text import quoted
+from netscli.core.identify.port_names import PORTS_BY_NAME
+from netscli.core.text import nearest, quoted
 
 HIGHEST_PORT = 65_535
 MAX_CHARACTERS = 500_000  # Every port, written out with a comma and a space, fits.
@@ -18,10 +19,19 @@ PRINTER_PORTS = frozenset({515, *range(9100, 9117), 9999})
 PortList = int | str | Iterable[int | str]
 
 _SPAN = re.compile(r"([0-9]{1,9})(?:[-\N{EN DASH}]([0-9]{1,9}))?")
+_NAME = re.compile(r"[a-z][a-z0-9-]*", re.IGNORECASE | re.ASCII)
+
+
+def parse_port(text: str) -> int:
+    """One port, by its number or its service's name."""
+    first, last = _span(text.strip())
+    if first != last:
+        raise InvalidInput(f"{quoted(text)} is a range. Give one port.")
+    return first
 
 
 def parse_ports(ports: PortList) -> list[int]:
-    """The distinct ports, in order, of `"22,80-90"` or `[22, "80-90"]`."""
+    """The distinct ports, in order, of `"ssh,80-90"` or `[22, "80-90"]`."""
     items = [ports] if isinstance(ports, int | str) else ports
     texts = [str(item) for item in islice(items, HIGHEST_PORT + 2)]
     if len(texts) > HIGHEST_PORT + 1 or sum(map(len, texts)) > MAX_CHARACTERS:
@@ -43,6 +53,8 @@ def _tokens(text: str) -> list[str]:
 
 
 def _span(token: str) -> tuple[int, int]:
+    if _NAME.fullmatch(token):
+        return (port := _port_named(token)), port
     match = _SPAN.fullmatch(token)
     if not match:
         raise InvalidInput(f"{quoted(token)} is not a port. Write numbers and ranges: 22,80-90.")
@@ -52,3 +64,11 @@ def _span(token: str) -> tuple[int, int]:
     if first > last:
         raise InvalidInput(f"The port range {token} runs backwards. Write {last}-{first}.")
     return first, last
+
+
+def _port_named(name: str) -> int:
+    if port := PORTS_BY_NAME.get(name.lower()):
+        return port
+    meant = nearest(name, PORTS_BY_NAME)
+    advice = f"Did you mean '{meant}'?" if meant else "Write numbers and ranges: 22,80-90."
+    raise InvalidInput(f"{quoted(name)} is not a port or a known service. {advice}")

@@ -9,7 +9,7 @@ from itertools import islice
 from msgspec import Struct
 
 from netscli.core.errors import InvalidInput
-from netscli.core.ports import HIGHEST_PORT
+from netscli.core.ports import parse_port
 from netscli.core.text import quoted
 
 Address = IPv4Address | IPv6Address
@@ -20,8 +20,9 @@ MAX_ADDRESSES = 65_536
 MAX_TARGET_CHARACTERS = 2048
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://(?:[^/?#]*@)?([^/?#]*)(?:[/?#].*)?", re.DOTALL)
-_BRACKETED = re.compile(r"\[([^\]]*)\](?::([0-9]{1,5}))?")
-_WITH_PORT = re.compile(r"([^:]*):([0-9]{1,5})")
+_PORT = r"([0-9]{1,5}|[a-zA-Z][a-zA-Z0-9-]*)"
+_BRACKETED = re.compile(rf"\[([^\]]*)\](?::{_PORT})?")
+_WITH_PORT = re.compile(rf"([^:]*):{_PORT}")
 _NAME = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
 # The C library reads any name that ends like this as an address: 010.0.0.1, 0x7f.1, 2130706433.
 _NUMERIC_ENDING = re.compile(r"(?:^|\.)(?:[0-9-]+|0x[0-9a-f]*)\.?$")
@@ -85,7 +86,7 @@ def parse_target(text: str) -> HostSpec | Span:
 
 
 def parse_host(text: str) -> HostSpec:
-    """An address or name, also with brackets, a zone, a port, or inside a pasted URL."""
+    """An address or name, also with brackets, a zone, a port or service, or inside a URL."""
     host = text = _trimmed(text)
     url = _URL.fullmatch(text)
     if url:
@@ -102,9 +103,7 @@ def parse_host(text: str) -> HostSpec:
 
     port = None
     if split := _BRACKETED.fullmatch(host) or _WITH_PORT.fullmatch(host):
-        host, port = split[1], int(split[2]) if split[2] else None
-        if port is not None and not 1 <= port <= HIGHEST_PORT:
-            raise InvalidInput(f"Port {port} is out of range; ports run from 1 to {HIGHEST_PORT}.")
+        host, port = split[1], parse_port(split[2]) if split[2] else None
 
     # A URL is not repeated in the result, since it may hold a password.
     source = "the URL" if url else quoted(text)

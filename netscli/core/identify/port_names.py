@@ -29,3 +29,21 @@ UDP_NAMES = _BOTH | {
     1812: "radius", 1900: "ssdp", 4500: "ipsec-nat-t", 5353: "mdns", 5355: "llmnr",
     51820: "wireguard",
 }  # fmt: skip
+# Names that people type for a port: IANA's, nmap's and everyday ones. They also settle which port
+# is meant by a name that several have. The system's own list is not read, since each differs.
+OTHER_NAMES = {
+    "discard": 9, "daytime": 13, "ftp-data": 20, "sftp": 22, "whois": 43, "domain": 53,
+    "bootps": 67, "bootpc": 68, "finger": 79, "www": 80, "kerberos-sec": 88, "sunrpc": 111,
+    "portmap": 111, "ident": 113, "nntp": 119, "epmap": 135, "netbios": 139, "snmptrap": 162,
+    "microsoft-ds": 445, "cifs": 445, "submissions": 465, "ike": 500, "modbus": 502, "lpd": 515,
+    "rtsp": 554, "submission": 587, "cups": 631, "ldapssl": 636, "netconf-ssh": 830,
+    "domain-s": 853, "dot": 853, "ms-sql-s": 1433, "l2tp": 1701, "radius-acct": 1813, "etcd": 2379,
+    "dev-http": 3000, "squid": 3128, "mariadb": 3306, "ms-wbt-server": 3389, "sip-tls": 5061,
+    "xmpp": 5222, "xmpp-client": 5222, "xmpp-server": 5269, "postgres": 5432, "amqps": 5671,
+    "coap": 5683, "rfb": 5900, "wsman": 5985, "wsmans": 5986, "x11": 6000, "irc": 6667,
+    "http-alt": 8080, "secure-mqtt": 8883, "kafka": 9092, "pdl-datastream": 9100, "git": 9418,
+    "memcache": 11211, "mongo": 27017, "bacnet": 47808,
+}  # fmt: skip
+PORTS_BY_NAME = {
+    name: port for names in (UDP_NAMES, TCP_NAMES) for port, name in names.items()
+} | OTHER_NAMES
