@@ -242,6 +242,7 @@ def arp_table(
     ip: str | None = None,
     mac: str | None = None,
     interface: str | None = None,
+    ip_version: Literal[4, 6] | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[list[ArpEntry]]:
     """List the neighbours that this machine knows."""
@@ -376,6 +377,7 @@ def listen(
 
 def listening(
     *,
+    ip_version: Literal[4, 6] | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[list[ListeningPort]]:
     """List this machine's listening ports, with their processes."""
@@ -403,6 +405,7 @@ def monitor(
     *,
     duration_s: float | None = 60,
     interval_s: float = 1,
+    ip_version: Literal[4, 6] | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[MonitorReport]:
     """Watch a connection: when it drops or slows, and where."""
@@ -549,6 +552,7 @@ def reverse(
 
 def routes(
     *,
+    ip_version: Literal[4, 6] | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[RouteTable]:
     """List this machine's routes and DNS resolvers."""
@@ -598,6 +602,7 @@ def speed(
     streams: int = 1,
     max_megabytes: int = 10000,
     interface: str | None = None,
+    ip_version: Literal[4, 6] | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[SpeedReport]:
     """Measure throughput and delay under load, and name the limit."""

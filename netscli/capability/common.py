@@ -140,6 +140,14 @@ class OneHostArgs(Args, kw_only=True):
     max_ports: MaxPorts = None
 
 
+class LocalTableArgs(Args, kw_only=True):
+    ip_version: IpVersion = None
+    numeric: Annotated[Numeric, "Changes nothing: no name is looked up", Only("command")] = False
+
+    def wants(self, ip: str) -> bool:
+        return self.ip_version in (None, 6 if ":" in ip else 4)
+
+
 def lists_closed(asked: bool | None, only_open: bool, output_format: str | None) -> bool | None:
     """A program that reads a command's output gets every port, unless it gave --open."""
     if only_open:

@@ -17,6 +17,7 @@ from netscli import __version__
 from netscli.capability import catalogue
 from netscli.capability.declaration import Capability, Command, Group
 from netscli.capability.parameters import REQUIRED, Args, OneOf, Parameter
+from netscli.cli import flags
 from netscli.core.errors import InvalidInput
 from netscli.core.text import nearest, printable, quoted
 from netscli.output.view import USAGE
@@ -44,7 +45,11 @@ class Parser(ArgumentParser):
         )
 
     def error(self, message: str) -> NoReturn:
-        self.exit(USAGE, f"{self.prog}: {printable(message)}\nSee '{self.prog} --help'.\n")
+        self.errors([message])
+
+    def errors(self, messages: Sequence[str]) -> NoReturn:
+        lines = "".join(f"{self.prog}: {printable(message)}\n" for message in messages)
+        self.exit(USAGE, f"{lines}See '{self.prog} --help'.\n")
 
 
 class Overview(Parser):
@@ -70,34 +75,36 @@ def commands_by_group() -> dict[Group, list[Declared]]:
     return {group: [pair for pair in commands if pair[0].group is group] for group in Group}
 
 
-def build_parser(commands: Iterable[Declared] = ()) -> ArgumentParser:
-    """For these commands, or for all."""
+def build_parser() -> ArgumentParser:
+    """Every command, for the completions and the man page."""
     parser = Parser("netscli", description=DESCRIPTION, epilog=_examples(EXAMPLES))
     _add_root_options(parser)
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    everything = () if commands else commands_by_group().values()
-    for command, capability in commands or (pair for group in everything for pair in group):
-        subparser = subparsers.add_parser(
-            command.name,
-            help=_brief(capability),
-            description=_description(command, capability),
-            epilog=_examples([f"{command.name} {example}" for example in command.examples]),
-        )
-        _add_parameters(subparser, [*capability.parameters("command"), *command.settings])
-        _add_formats(subparser, command)
-        _add_global_options(subparser.add_argument_group("for every command"), default=SUPPRESS)
+    for command, capability in (pair for group in commands_by_group().values() for pair in group):
+        _describe(subparsers.add_parser(command.name, help=_brief(capability)), command, capability)
+    return parser
+
+
+def command_parser(command: Command, capability: Capability) -> Parser:
+    parser = Parser(f"netscli {command.name}")
+    _describe(parser, command, capability)
     return parser
 
 
 def parse(arguments: Sequence[str]) -> tuple[Command, Capability, Namespace]:
-    command, capability = _named_in(arguments)
-    parser = build_parser([(command, capability)])
-    typed, unknown = parser.parse_known_args(arguments)
-    # argparse ends a list of targets at the first flag.
-    if "targets" in typed and not any(word.startswith("-") for word in unknown):
-        typed.targets += unknown
-    elif unknown:
-        Parser(f"netscli {command.name}").error(f"unrecognised arguments: {' '.join(unknown)}")
+    (command, capability), words = _named_in(arguments)
+    parser = command_parser(command, capability)
+    ours = flags.actions_by_flag(parser)
+    words = flags.with_values_attached(words, ours)
+    if complaints := flags.complaints(command.name, words, ours):
+        parser.errors(complaints)
+    typed, rest = parser.parse_known_args(words)
+    if rest:  # argparse ends a list, such as the targets, at the first flag.
+        listed = next(filter(_is_positional_list, capability.parameters("command")), None)
+        if not listed:
+            parser.error(f"unrecognised arguments: {' '.join(rest)}")
+        more = [word for word in rest if word != "--"]
+        setattr(typed, listed.field, [*getattr(typed, listed.field), *more])
     return command, capability, typed
 
 
@@ -117,7 +124,8 @@ def settings_of(command: Command, typed: Namespace) -> dict[str, str]:
     return {name: str(value) for name, value in given.items() if value is not None}
 
 
-def _named_in(arguments: Sequence[str]) -> Declared:
+def _named_in(arguments: Sequence[str]) -> tuple[Declared, list[str]]:
+    """The command, and the words on either side of its name."""
     overview = Overview()
     typed, unknown = overview.parse_known_args(arguments)
     if typed.command is None:
@@ -127,10 +135,30 @@ def _named_in(arguments: Sequence[str]) -> Declared:
         sys.exit()
     commands = catalogue.commands(likely=typed.command)
     if not (found := next((pair for pair in commands if pair[0].name == typed.command), None)):
-        meant = nearest(typed.command, [command.name for command, _ in catalogue.commands()])
-        hint = f" Did you mean '{meant}'?" if meant else ""
-        overview.error(f"there is no command {quoted(typed.command)}.{hint}")
-    return found
+        overview.error(f"there is no command {quoted(typed.command)}.{_advice(typed.command)}")
+    words = list(arguments)
+    last = len(words) - len(typed.arguments)
+    del words[last - 1 - words[:last][::-1].index(typed.command)]
+    return found, words
+
+
+def _advice(typed: str) -> str:
+    from netscli.cli.other_tools import command_advice
+
+    if advice := command_advice(typed):
+        return f" {advice}"
+    if "." in typed or ":" in typed:
+        return " A target comes after a command, such as inspect, scan or why."
+    meant = nearest(typed, [command.name for command, _ in catalogue.commands()])
+    return f" Did you mean '{meant}'?" if meant else ""
+
+
+def _describe(parser: ArgumentParser, command: Command, capability: Capability) -> None:
+    parser.description = _description(command, capability)
+    parser.epilog = _examples([f"{command.name} {example}" for example in command.examples])
+    _add_parameters(parser, [*capability.parameters("command"), *command.settings])
+    _add_formats(parser, command)
+    _add_global_options(parser.add_argument_group("for every command"))
 
 
 def _add_parameters(parser: ArgumentParser, parameters: Iterable[Parameter]) -> None:
@@ -184,6 +212,11 @@ def _repeats(parameter: Parameter) -> bool:
     return parameter.argparse.get("action") == "append" or parameter.argparse.get("nargs") == "*"
 
 
+def _is_positional_list(parameter: Parameter) -> bool:
+    is_list = parameter.argparse.get("nargs") in ("*", "+")
+    return is_list and not spellings(parameter)[0].startswith("-")
+
+
 def _help(parameter: Parameter) -> str:
     default = parameter.default
     shown = f" (default: {default})" if default and type(default) in (int, str) else ""
@@ -202,38 +235,33 @@ def _add_formats(parser: ArgumentParser, command: Command) -> None:
 
 
 def _add_root_options(parser: ArgumentParser) -> None:
-    _add_global_options(parser, default=None)
+    _add_global_options(parser)
     version = f"netscli {__version__}"
     parser.add_argument(
         "-V", "--version", action="version", version=version, help="Show the version"
     )
 
 
-def _add_global_options(parser: Any, default: object) -> None:
+def _add_global_options(parser: Any) -> None:
     """They may come before the command or after it."""
     parser.add_argument("-h", "--help", action="help", help="Show this help")
     parser.add_argument(
         "-j",
         "--concurrency",
         type=whole_number(0),
-        default=default,
         metavar="N",
         help="Probes in flight, up to 1024 (default: 256)",
     )
-    parser.add_argument(
-        "--env-file", type=Path, default=default, metavar="FILE", help="Read settings from here"
-    )
+    parser.add_argument("--env-file", type=Path, metavar="FILE", help="Read settings from here")
     parser.add_argument(
         "-q",
         "--quiet",
         action="store_true",
-        default=default,
         help="Print only errors. The exit status has the answer",
     )
     parser.add_argument(
         "--debug",
         action="store_true",
-        default=default,
         help="Log what is sent and decided, and any traceback, on stderr",
     )
 

@@ -21,7 +21,7 @@ def list_or_edit(args: ArpArgs, call: Call) -> Outcome[list[ArpEntry]] | Outcome
         return add(args.ip or "", args.mac or "", call.run)
     if args.delete:
         return delete(args.ip or "", call.run)
-    return clear(call.run) if args.clear else arp_table(args, call)
+    return clear(args, call.run) if args.clear else arp_table(args, call)
 
 
 def arp_table(args: ArpArgs, call: Call) -> Outcome[list[ArpEntry]]:
@@ -41,6 +41,7 @@ def arp_table(args: ArpArgs, call: Call) -> Outcome[list[ArpEntry]]:
         )
         for entry in entries
         if entry.mac
+        and args.wants(entry.ip)
         and (address is None or entry.ip == str(address))
         and mac in (None, entry.mac)
         and interface in (None, entry.interface)
@@ -73,9 +74,9 @@ def delete(ip: str, run: Run) -> Outcome[NeighbourEdit]:
     return run.finish(NeighbourEdit("delete", str(address)))
 
 
-def clear(run: Run) -> Outcome[NeighbourEdit]:
+def clear(args: ArpArgs, run: Run) -> Outcome[NeighbourEdit]:
     """Forgets what the kernel learnt. Someone chose each permanent entry, so those stay."""
-    entries = _entries(run.policy.interface)
+    entries = [entry for entry in _entries(run.policy.interface) if args.wants(entry.ip)]
     learnt = [entry for entry in entries if entry.state != "permanent"]
     _remove(learnt, "clear the table")
     run.note(f"Cleared {counted(sum(bool(entry.mac) for entry in learnt), 'neighbour')}.")

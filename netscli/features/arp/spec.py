@@ -3,8 +3,8 @@ from typing import Annotated
 from msgspec import Struct
 
 from netscli.capability import TABULAR, Capability, Command, Effects, Function, Group, Tool
-from netscli.capability.common import InterfaceName
-from netscli.capability.parameters import Args, InCommand, OneOf, Only
+from netscli.capability.common import InterfaceName, LocalTableArgs
+from netscli.capability.parameters import InCommand, OneOf, Only
 from netscli.core.errors import UsageError
 from netscli.core.results import ArpEntry
 
@@ -18,7 +18,7 @@ class NeighbourEdit(Struct):
     ok: bool = True  # An edit that fails is an error.
 
 
-class ArpArgs(Args, kw_only=True):
+class ArpArgs(LocalTableArgs, kw_only=True):
     add: Annotated[Edit, "Add a permanent entry for --ip and --mac"] = False
     delete: Annotated[Edit, "Delete the entry for --ip"] = False
     clear: Annotated[Edit, "Delete every entry that is not permanent"] = False

@@ -9,7 +9,7 @@ from typing import Any
 
 import psutil
 
-from netscli.capability.parameters import Args
+from netscli.capability.common import LocalTableArgs
 from netscli.core.results import Outcome
 from netscli.core.run import Run
 from netscli.core.system import backend
@@ -18,8 +18,9 @@ from netscli.features.listening.spec import ListeningPort
 from netscli.runtime import Call
 
 
-def listening(args: Args, call: Call) -> Outcome[list[ListeningPort]]:
-    return listening_ports(call.run)
+def listening(args: LocalTableArgs, call: Call) -> Outcome[list[ListeningPort]]:
+    rows = [row for row in listening_ports(call.run).value if args.wants(row.ip)]
+    return call.run.finish(rows, ports=len(rows))
 
 
 def listening_ports(run: Run) -> Outcome[list[ListeningPort]]:

@@ -1,6 +1,7 @@
 from typing import Literal
 
 from netscli.capability import TABULAR, Capability, Command, Effects, Function, Group, Tool
+from netscli.capability.common import LocalTableArgs
 from netscli.core.results import Row
 
 
@@ -17,6 +18,7 @@ class ListeningPort(Row, kw_only=True):
 LISTENING = Capability(
     summary="List this machine's listening ports, with their processes.",
     run="netscli.features.listening.run:listening",
+    args=LocalTableArgs,
     result=list[ListeningPort],
     tools=[
         Tool(

@@ -1,6 +1,7 @@
 from typing import Annotated
 
 from netscli.capability import STRUCTURED, Capability, Command, Effects, Function, Group, Tool
+from netscli.capability.common import IpVersion
 from netscli.capability.parameters import Args, InCommand, InTool, Only
 from netscli.core.errors import InvalidInput, UsageError
 from netscli.core.text import quoted
@@ -49,6 +50,7 @@ class MonitorArgs(Args, kw_only=True):
             "--interval", read=parse_time, default="1s", metavar="TIME", help="Such as 200ms or 5"
         ),
     ] = 1
+    ip_version: IpVersion = None
     jsonl: Annotated[
         bool, "Print each event as a line of JSON", InCommand("--jsonl"), Only("command")
     ] = False

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from netscli.capability.parameters import Args
+from netscli.capability.common import LocalTableArgs
 from netscli.core.results import Outcome
 from netscli.core.system import backend
 from netscli.core.system.route import SCOPED_TABLE
@@ -16,11 +16,12 @@ RESOLVED_STUBS = frozenset({"127.0.0.53", "127.0.0.54"})
 RESOLVED_UPSTREAMS = Path("/run/systemd/resolve/resolv.conf")
 
 
-def route_table(args: Args, call: Call) -> Outcome[RouteTable]:
+def route_table(args: LocalTableArgs, call: Call) -> Outcome[RouteTable]:
     run = call.run
     # Default routes first, so that they are on the first page of a large table.
     rows = sorted(
-        routes(), key=lambda route: (not route.is_default, route.is_ipv6, route.table != "main")
+        (route for route in routes() if args.ip_version in (None, 6 if route.is_ipv6 else 4)),
+        key=lambda route: (not route.is_default, route.is_ipv6, route.table != "main"),
     )
     if not any(route.is_default and route.table != SCOPED_TABLE for route in rows):
         run.note("There is no default route.")

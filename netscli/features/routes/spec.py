@@ -1,4 +1,5 @@
 from netscli.capability import TABULAR, Capability, Command, Effects, Function, Group, Tool
+from netscli.capability.common import LocalTableArgs
 from netscli.core.results import Row
 from netscli.core.system.route import Route
 
@@ -13,6 +14,7 @@ class RouteTable(Row, kw_only=True):
 ROUTES = Capability(
     summary="List this machine's routes and DNS resolvers.",
     run="netscli.features.routes.run:route_table",
+    args=LocalTableArgs,
     result=RouteTable,
     tools=[
         Tool(

@@ -1,7 +1,7 @@
 from typing import Annotated
 
 from netscli.capability import STRUCTURED, Capability, Command, Effects, Function, Group, Tool
-from netscli.capability.common import Count, InterfaceName
+from netscli.capability.common import Count, InterfaceName, IpVersion
 from netscli.capability.parameters import Args, InCommand, Only
 from netscli.core.errors import UsageError
 from netscli.core.targets import Targets
@@ -32,6 +32,7 @@ class SpeedArgs(Args, kw_only=True):
         InCommand("--max-megabytes", minimum=1),
     ] = 10_000
     interface: InterfaceName = None
+    ip_version: IpVersion = None
     serve: Annotated[bool, "Be the server, for netscli or iperf3", Only("command")] = False
     port: Annotated[
         int | None, "With --serve: the port (default: 5201)", InCommand(minimum=1), Only("command")
