@@ -61,6 +61,83 @@ def test_a_banner_gives_its_product_and_version_or_no_guess(protocol, banner, pr
     assert (found.service, found.product, found.version) == (protocol, product, version)
 
 
+RULES = {
+    "a whole number is a version when it is called one": [
+        ("http", "Quokka Broker, release 12 (x64)", "Quokka Broker", "12"),
+        ("http", "Quokka v3", "Quokka", "3"),
+        ("ftp", "Quokka V20931 FTP ready", "Quokka", "20931"),
+        ("ftp", "Doorcam V380 FTP ready", None, None),
+        ("ftp", "FTP holds the files for release 12", None, None),
+    ],
+    "a known product may state a date or a whole number": [
+        ("ftp", "files FTP server (tnftpd 20230507) ready.", "tnftpd", "20230507"),
+        ("http", "Apache 2", "Apache httpd", "2"),
+        ("imap", "Microsoft Exchange Server 2010", "Microsoft Exchange Server", None),
+        ("smtp", "mx ESMTP Postfix 24 hours a day", "Postfix", None),
+    ],
+    "versions have other spellings": [
+        ("http", "Quokka/V7R3M0", "Quokka", "V7R3M0"),
+        ("http", "Quokka/E5.1.2", "Quokka", "5.1.2"),
+        ("http", "Quokka/git-2041", "Quokka", "git-2041"),
+        ("http", "Quokka (3.1.4 - 1700000000)", "Quokka", "3.1.4"),
+        ("http", "Linux/3.1 UPnP/1.0 QK-100/2.0/3.0", "QK-100", "2.0/3.0"),
+        ("ssh", "Quokka7.1.2", "Quokka", "7.1.2"),
+        ("ssh", "quokkad_release_3.9", "quokkad", "3.9"),
+        ("ssh", "VShell_4_9_1_3275 VShell", "VShell", "4.9.1.3275"),
+    ],
+    "a pre-release or a build is kept, and a packager's suffix is not": [
+        ("http", "Quokka/2.1-pre3", "Quokka", "2.1-pre3"),
+        ("http", "Quokka/2.1-git", "Quokka", "2.1-git"),
+        ("http", "Quokka/2.1-prefork", "Quokka", "2.1"),
+        ("ftp", "Quokka FTP Server v2.1 (Build 7) ready", "Quokka FTP Server", "2.1 (Build 7)"),
+        ("mysql", "5.7.44-0+deb9u1", "MySQL", "5.7.44"),
+        ("mysql", "5.7.44-ndb-7.6.28-cluster-gpl", "MySQL", "5.7.44-ndb-7.6.28"),
+    ],
+    "four numbers may be a version, an address or neither": [
+        ("ssh", "Quokka SSH 4.1.0.7", "Quokka SSH", "4.1.0.7"),
+        ("ssh", "Quokka SSH 192.168.0.7", None, None),
+        ("ftp", "Quokka FTP 4.1.2.0 ready", "Quokka FTP", "4.1.2.0"),
+        ("ftp", "Quokka FTP 4.1.2.9 ready", None, None),
+        ("smtp", "mx ESMTP Quokka-4.1.2.9", "Quokka", "4.1.2.9"),
+        ("smtp", "mx ESMTP Postfix (192.168.0.7)", "Postfix", None),
+        ("smtp", "mx ESMTP Quokka 7.1.3.2019", "Quokka", "7.1.3.2019"),
+    ],
+    "the version of a library, a module or an engine is not the product's": [
+        ("ssh", "2.11 quokkalib: Wombat SFTP 6.2", "Wombat SFTP", "6.2"),
+        ("ssh", "2.11 quokkalib: Wombat", "Wombat", None),
+        ("ssh", "2.11 Wombat (evaluation)", "Wombat", "2.11"),
+        ("http", "Apache mod_fcgid/2.3.9", "Apache httpd", None),
+        ("http", "Quokka/1.4 Jetty/9.4", "Quokka", "1.4"),
+        ("mysql", "5.5.30-tokudb-7.0.1-MariaDB", "MariaDB", "5.5.30"),
+    ],
+    "a name is told from the words and hosts around it": [
+        ("smtp", "mx.office.test SMTP Server Quokka 2.2 ready", "Quokka", "2.2"),
+        ("ftp", "QuokkaFTP files.office.test (Version 2.2)", "QuokkaFTP", "2.2"),
+        ("smtp", "mx.office.test ESMTP (post.office v3.1)", "Post.Office", "3.1"),
+        ("smtp", "mx.office.test V2.2 ESMTP", None, None),
+        ("ftp", "medusa FTP server ready.", None, None),
+        ("http", "3Com/1.2", "3Com", "1.2"),
+        ("http", "Quokka(R) Console", "Quokka Console", None),
+    ],
+    "a product has its usual name, whatever its token or former name": [
+        ("http", "ATS/9.2.3", "Apache Traffic Server", "9.2.3"),
+        ("http", "Abyss/2.16.4-X1-Win32", "Abyss Web Server X1", "2.16.4"),
+        ("http", "Sun-ONE-Web-Server/6.1", "Sun Java System Web Server", "6.1"),
+        ("ssh", "APACHE-SSHD-2.12.1", "Apache MINA SSHD", "2.12.1"),
+        ("ftp", "hp FTP server (Version 1.1.9.2(PHNE_12345)) ready.", "HP ftpd", "1.1.9.2"),
+        ("mysql", "5.1.42-maria-beta", "MariaDB", "5.1.42"),
+        ("mysql", "5.7.30-percona-log", "Percona Server", "5.7.30"),
+    ],
+}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_holds_on_its_examples(rule):
+    for protocol, banner, product, version in RULES[rule]:
+        found = banners.recognise(bench.on_the_wire(protocol, banner))
+        assert (found.product, found.version) == (product, version), banner
+
+
 @pytest.mark.parametrize(
     ("greeting", "service"),
     [
@@ -103,7 +180,7 @@ def test_only_what_is_peculiar_to_a_system_hints_at_it(service, banner, family, 
 
 def test_most_public_banners_are_named_rightly(public_data):
     tally = bench.score(bench.labelled(public_data / "banners/examples.jsonl"))
-    assert tally["right"] >= 0.85 * tally.total() > 0
+    assert tally["right"] >= 0.9 * tally.total() > 0
 
 
 STARTS = [
