@@ -11,7 +11,7 @@ PLATFORM = re.compile(
 )
 
 _AS_WRITTEN = (
-    "WinSSHD", "WS_FTP",
+    "WinSSHD", "WS_FTP", "FreSSH",
     "ProFTPD", "vsftpd", "Pure-FTPd", "FileZilla Server", "CrushFTP", "pyftpdlib", "bftpd",
     "Postfix", "Exim", "Sendmail", "OpenSMTPD", "Haraka", "MDaemon", "hMailServer",
     "PowerMTA", "GroupWise", "CommuniGate Pro", "Kerio Connect", "IceWarp", "ZMailer",
@@ -46,6 +46,7 @@ _FTP_SERVERS = {
     r"Medusa(?= Async)": "Medusa",
     r"WAR-FTPD": "War FTP Daemon",
     r"IBM FTP CS": "IBM z/OS FTP Server",
+    r"xlightftpd": "Xlight FTP Server",
     r"JD FTP Server": "HP JetDirect",
 }
 _MAIL_SERVERS = {
@@ -53,7 +54,7 @@ _MAIL_SERVERS = {
     r"Microsoft Exchange(?: Server)? 2000": "Microsoft Exchange 2000 Server",
     r"Microsoft Exchange(?: Server)? 2003": "Microsoft Exchange 2003 Server",
     r"Microsoft Exchange": "Microsoft Exchange Server",
-    r"Domino(?= IMAP| POP)": "Lotus Domino",
+    r"(?:Domino|Lotus Notes)(?= IMAP| POP)": "Lotus Domino",
     r"MailEnable": "MailEnable Mail Server",
     r"Merak": "Merak Mail Server",
     r"ArGoSoft Mail Server": "ArGoSoft Mail Server",
@@ -69,6 +70,7 @@ _MAIL_SERVERS = {
     r"ecelerity": "Ecelerity Mail Server",
     r"WindowsNT SMTP Server": "NTMail",
     r"NAVIEG|NAVGW": "Norton AntiVirus for Gateways",
+    r"Sun Internet Mail Server": "Sun Internet Mail Server",
     r"IBM VM SMTP": "IBM VM",
     r"MERCUR(?= (?:SMTP|POP3|IMAP4)-Server)": "MERCUR",
 }
@@ -91,6 +93,10 @@ _WEB_SERVERS = {
     r"Lotus-Domino": "Lotus Domino",
     r"Portable SDK for UPnP devices|Intel SDK for UPnP devices": "libupnp",
     r"GoAhead-(?:Webs|http)": "GoAhead",
+    r"Embedthis-http": "Appweb",
+    r"ServerTech-AWS": "Server Technology Advanced Web Server",
+    r"JBossAS": "JBoss AS",
+    r"NetData Embedded HTTP Server": "Netdata",
     r"TornadoServer": "Tornado",
     r"mt-daapd": "Firefly Media Server",
     r"ProjectRevision(?:: Last Checkpoint)?": "Treck TCP/IP",

@@ -47,7 +47,7 @@ _GREETING_REWRITES = (
     (r"^\s*\S+ (?=FTP server \()", ""),
     (r"^\s*[\d.]+ |\bAIX\d\.\d/", " "),
     (r"(\d\S*) Server \((ProFTPD)\)", r"\2 \1"),
-    (r"\b(\d+\.\d+) \((\1\.[\d.]+)\)", r"\2"),  # "1.8 (1.8.9.5)"
+    (r"\b(\d+\.\d)\d? \((\1\.[\d.]+)\)", r"\2"),  # "1.8 (1.8.9.5)"
     (r"(?<=\w) ; (?=\(Version )", " "),  # "Name host (Version 1.2)", once the host is gone.
     (r"(?<=WinWebMail )\[", "v"),  # Others put their address in brackets.
     (r"Version (?=[\d.]+\(PHNE_)", r"HP ftpd \g<0>"),  # HP-UX names only its patch.
@@ -112,7 +112,7 @@ def in_mysql_greeting(text: str) -> Software:
         return Software()
     # Percona adds its own release: 5.6.17-65.0, 5.1.67-rel14.3.
     suffix = text[version.end() :].lower()
-    percona = re.match(r"-(?:rel|rc)?\d\d\.\d(?:-|$)", suffix) or "percona" in suffix
+    percona = re.match(r"(?:-|-?rel|-rc)\d\d\.\d\d?(?:-|$)", suffix) or "percona" in suffix
     return Software("Percona Server" if percona else "MySQL", version[0])
 
 

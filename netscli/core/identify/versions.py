@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_DOTTED = r"\d+\.[0-9x]\w*(?:\.[0-9a-z]\w*)*"
+# A long word after an underscore is a builder's mark, as in 7.4_Vendor_v2.
+_PART = r"(?:[0-9a-z]|_(?![a-z]{5}))*"
+_DOTTED = rf"\d+\.[0-9x]{_PART}(?:\.(?!from\b)[0-9a-z]{_PART})*"
 _MARK = r"(?<![a-z0-9])(?:version|release|v(?:er)?\.?)[:_ -]{0,2}"
 _ALONE = r"(?![\w/-]|\.\w)"
-_TOKEN_END = r"(?=$|[(;,]| \(| \S+/)"
+_TOKEN_END = r"(?=$|[(;,]| \(| \S+/| \d\d?[a-z]{3}\d{4}$)"  # The last is a date: 23jun2000
 _OCTETS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}")
 
 # Each shape has one group, the version. The first that fits at a place wins.
@@ -15,6 +17,7 @@ _MARKED = (
     rf"{_MARK}({_DOTTED})",  # Version: 4.2
     rf"(?<![\w-])(?:version|release):? (\d+){_ALONE}",  # release 753
     rf"(?<!\S)v(\d{{5,}}){_ALONE}",  # v41000. A shorter one is as often a model.
+    r"\b((?-i:Level) \d[\dA-Z]{2})\b",  # The same for VM: Level 7A0
     r"\b(V\d+R\d+(?:M\d+)?)\b",  # IBM's version, release and modification: V7R3M0
 )
 _UNMARKED = (
@@ -32,10 +35,10 @@ _ANY = re.compile("|".join(_MARKED + _UNMARKED), re.I)
 _ADJACENT = re.compile(
     "|".join(
         (
-            rf"(?::? |-| \()?v?({_DOTTED})",  # Even four small numbers.
+            rf"(?::? |[.-]| \()?v?({_DOTTED})",  # Even four small numbers.
             rf"[ -](\d{{5,8}}[a-z]?){_ALONE}",  # A date or a build: 20230507
             rf" v(\d+){_ALONE}",
-            r" (\d{1,3})$",
+            r"[ -](\d{1,3})$",
             r"_(\d+(?:_\d+)+)\b",  # 4_6_2, where dots are avoided
         )
     ),

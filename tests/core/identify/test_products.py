@@ -62,6 +62,21 @@ def test_a_banner_gives_its_product_and_version_or_no_guess(protocol, banner, pr
 
 
 RULES = {
+    "a builder's mark is no part of the version": [
+        ("ssh", "OpenSSH_7.4_Quokka_v2", "OpenSSH", "7.4"),
+        ("http", "quokkad/1.4.from.git", "quokkad", "1.4"),
+    ],
+    "a known product's version may follow a dot or a hyphen": [
+        ("ssh", "FreSSH.0.9", "FreSSH", "0.9"),
+        ("http", "Servlet/3.0; JBossAS-7", "JBoss AS", "7"),
+    ],
+    "a level, or a whole number before a date, is a version": [
+        ("smtp", "mx.office.test running IBM VM SMTP Level 730 on Monday", "IBM VM", "Level 730"),
+        ("http", "quokkad/2 01jan2020", "quokkad", "2"),
+    ],
+    "Percona's release may have two decimals": [
+        ("mysql", "5.1.72-14.10", "Percona Server", "5.1.72"),
+    ],
     "a whole number is a version when it is called one": [
         ("http", "Quokka Broker, release 12 (x64)", "Quokka Broker", "12"),
         ("http", "Quokka v3", "Quokka", "3"),
