@@ -20,6 +20,7 @@ class PingFinished(Event, frozen=True):
     """One ping was answered, or timed out."""
 
     ping: Ping
+    host: str | None = None  # As it was asked for.
 
 
 # It is called on the thread that does the work, so it should return quickly.

@@ -145,6 +145,10 @@ class Ping(Row, kw_only=True):
     error: str | None = None
     method: PingMethod | None = None
     answered_by: str | None = None  # If not by `ip` itself, as for an anycast address.
+    mtu: int | None = None  # If a router said that it was too big, and what would fit.
+    mtu_signalled_by: str | None = None
+    untested: bool = False  # A fault of this machine stopped it, so it is no loss.
+    time: str | None = None  # When it was settled, if timestamps were asked for.
 
 
 class PingSummary(Row, kw_only=True):
@@ -160,6 +164,11 @@ class PingSummary(Row, kw_only=True):
     method: PingMethod
     port: int | None = None  # Of a TCP ping that was asked for.
     answered_by: list[str] = []
+    size: int | None = None  # Bytes of data, if a size was asked for.
+    mtu: int | None = None  # If a router said that the pings were too big.
+    mtu_signalled_by: str | None = None
+    untested: int = 0  # Not counted in `sent`.
+    probes: list[Ping] = []  # In the order of sending. Of a long series, only the last.
 
 
 class OsHint(Row, kw_only=True):

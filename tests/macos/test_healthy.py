@@ -77,6 +77,18 @@ def test_a_trace_measures_the_narrow_link(chain, mac, family):
 
 
 @pytest.mark.slow
+def test_a_ping_takes_a_size_and_dont_fragment(chain, mac):
+    """netinet6/icmp6.c:3225: over IPv6, only root can keep an echo from fragmenting."""
+    line = f"ping {chain.server.ip} -c 1 --dont-fragment --json -s"
+    assert mac(f"{line} 1272").json["received"] == 1
+    found = mac(f"{line} 1273", status=1).json
+    assert (found["mtu"], found["mtu_signalled_by"]) == (1300, chain.routers[0].ip)
+    assert "refuses to send" in mac(f"{line} 1473", status=1).err
+    assert "Run as root" in mac(f"ping {chain.server.ipv6} --dont-fragment", status=1).err
+    assert mac(f"ping {chain.server.ip} -c 1 -s 9000 --json").json["received"] == 1
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["web:22", "http://far/", "http://[fd60::10]/"])
 def test_why_passes_the_same_steps(lab, mac, netscli, target):
     """kern/uipc_socket.c:4878 refuses options on a socket that the other end has reset."""

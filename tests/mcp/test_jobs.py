@@ -9,6 +9,7 @@ from netscli.capability.parameters import Args
 from netscli.core.errors import CouldNotTest
 from netscli.core.results import Outcome, PingSummary
 from netscli.core.scanners.ping import ping
+from netscli.core.scanners.pinging.plan import PingPlan
 from netscli.features.ping import spec
 from netscli.runtime import Call
 
@@ -20,7 +21,7 @@ class PingsArgs(Args):
 
 def pings(args: PingsArgs, call: Call) -> Outcome[PingSummary]:
     """Ten a second."""
-    outcome = ping("127.0.0.1", call.run, count=args.count)
+    outcome = ping("127.0.0.1", call.run, PingPlan(count=args.count))
     if args.fail:
         raise CouldNotTest("It broke at the end.")
     return outcome

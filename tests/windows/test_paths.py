@@ -27,6 +27,16 @@ def test_a_trace_finds_a_narrow_link(spare, windows_on):
     assert trace["path_mtu"] == 1300
 
 
+def test_a_ping_takes_a_size_and_dont_fragment(spare, windows_on):
+    """Windows names the router, but not its MTU, which is then measured."""
+    chain = Chain(spare, 2, mtus={1: 1300})
+    netscli, line = windows_on(chain.client).netscli, f"ping {chain.server.ip} -c 1 --json -s"
+    found = netscli(f"{line} 1273 --dont-fragment", status=1).json
+    assert (found["mtu"], found["mtu_signalled_by"]) == (1300, chain.routers[0].ip)
+    assert "refuses to send" in netscli(f"{line} 1473 --dont-fragment", status=1).err
+    assert netscli(f"{line} 1473").json["received"] == 1
+
+
 def test_with_no_route_each_command_says_so(lab, windows_on, device):
     device.configure("route del default")
     windows = windows_on(device)

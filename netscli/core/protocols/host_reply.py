@@ -12,6 +12,7 @@ class HostReply(Struct, gc=False):
     number: int | None = None  # Which of the socket's requests it answers.
     reason: str | None = None  # The ICMP error that came instead, such as icmp-prohibited.
     sender: str | None = None  # Who sent the echo or the error. None if this machine's ARP failed.
+    mtu: int | None = None  # What would fit, if the error is that the request was too big.
     unsent: OSError | None = None  # A send failure that came too late for `send` to raise.
 
     @property

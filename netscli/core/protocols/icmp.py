@@ -21,6 +21,7 @@ class Echo(Struct, frozen=True):
     payload: bytes
     ttl: int | None = None
     error: str | None = None
+    mtu: int | None = None
 
 
 def checksum(data: bytes) -> int:
@@ -49,15 +50,17 @@ def parse_echo(packet: bytes, *, ipv6: bool) -> Echo | None:
         return Echo(identifier, sequence, body, ttl)
     reason = icmp_unreachable.reason_for(kind, code, ipv6=ipv6)
     if reason and body:
-        return quoted_request(body[40 if ipv6 else (body[0] & 0xF) * 4 :], reason)
+        mtu = int.from_bytes(packet[4 if ipv6 else 6 : 8])
+        quote = body[40 if ipv6 else (body[0] & 0xF) * 4 :]
+        return quoted_request(quote, reason, mtu if reason == icmp_unreachable.TOO_BIG else None)
     return None
 
 
-def quoted_request(quote: bytes, reason: str) -> Echo | None:
+def quoted_request(quote: bytes, reason: str, mtu: int | None = None) -> Echo | None:
     if len(quote) < _HEADER.size or quote[0] not in (ECHO_REQUEST_V4, ECHO_REQUEST_V6):
         return None
     *_, identifier, sequence = _HEADER.unpack_from(quote)
-    return Echo(identifier, sequence, quote[_HEADER.size :], error=reason)
+    return Echo(identifier, sequence, quote[_HEADER.size :], error=reason, mtu=mtu or None)
 
 
 def open_socket(family: socket.AddressFamily) -> socket.socket:

@@ -48,6 +48,11 @@ class OutgoingLink:
                 self._outage = _link_failure(carrier.interface, state)
         return self._outage
 
+    def forget_outage(self) -> None:
+        """For probes that go on through one. A link that is still down is found again."""
+        self._carrier = CarrierWatch(self.name) if self.name else None
+        self._outage = None
+
     def judge_silence(self, verb: str, run: Run) -> None:
         """Raise CouldNotTest if this machine's link explains why the target did not answer."""
         target, usual = self._target, self._usual

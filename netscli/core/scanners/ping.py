@@ -1,230 +1,212 @@
 """Ping: ICMP where the kernel allows it; otherwise, or to a port, TCP, labelled as such."""
 
-import itertools
 import logging
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
 
-from netscli.core import clock
-from netscli.core.errors import CouldNotTest
+from netscli.core.errors import CouldNotTest, LookupFailed, NetscliError, Refused
 from netscli.core.events import PingFinished
 from netscli.core.policy import Target
-from netscli.core.results import Outcome, Ping, PingMethod, PingSummary, milliseconds
+from netscli.core.protocols.icmp_unreachable import TOO_BIG
+from netscli.core.results import Outcome, Ping, PingSummary
 from netscli.core.run import TICK_S, Run
 from netscli.core.scanners.hosts import neighbour_table
 from netscli.core.scanners.hosts.echo import EchoSocket
-from netscli.core.scanners.hosts.host_sweep import DEFAULT_TIMEOUT_S
-from netscli.core.scanners.outgoing_link import OutgoingLink, approved_host
-from netscli.core.scanners.ports import connect, scan_engine
-from netscli.core.scanners.ports.connect import HalfOpenTransport
-from netscli.core.scanners.ports.host_scan import HostScan, RetryPolicy
-from netscli.core.system import backend, poller
+from netscli.core.scanners.outgoing_link import approved_host
+from netscli.core.scanners.pinging import packet_size
+from netscli.core.scanners.pinging.by_icmp import IcmpPinger
+from netscli.core.scanners.pinging.by_tcp import tcp_pings
+from netscli.core.scanners.pinging.plan import INTERVAL_S, MAX_COUNT, PingPlan
+from netscli.core.scanners.pinging.series import REFUSED, TIMEOUT, PingSeries
+from netscli.core.scanners.pinging.totals import PingTotals
+from netscli.core.scanners.ports import connect
+from netscli.core.system import backend
 from netscli.core.text import counted, some_of
+from netscli.core.threads import Task
 
 log = logging.getLogger(__name__)
 
-MAX_COUNT = 100_000
-INTERVAL_S = 0.1
-TIMEOUT, REFUSED = "timeout", "refused"  # The errors of a ping that no ICMP message gave.
+MAX_HOSTS = 256
+SMALLEST_USUAL_MTU = 1280
+ONE_PING = PingPlan()
+
+SettledPings = Iterator[tuple[PingSeries, Ping]]
 
 
-def ping(
-    host: str, run: Run, *, count: int = 1, interval_s: float = INTERVAL_S
-) -> Outcome[PingSummary]:
+def ping(host: str, run: Run, plan: PingPlan = ONE_PING) -> Outcome[PingSummary]:
     """A port in `host` makes it a TCP ping, in which only an open port counts as a reply."""
-    target = approved_host(host, run)
-    count = run.clamp("count", count, 1, MAX_COUNT)
-    pings: list[Ping] = []
-    link = OutgoingLink(target)
-    for result in _series(target, target.port, count, link, run, interval_s):
-        pings.append(result)
-        run.emit(PingFinished(result))
-        run.progress(len(pings) / count, f"{len(pings)} of {count} pings")
-    if not pings:
-        raise CouldNotTest(f"{run.why_stopped} before the first ping was settled.")
-    if len(pings) < count and run.stopped:
-        run.cut_short(f"only {len(pings)} of {count} pings were settled.")
-    summary = summarise(host, pings)
-    summary.port = target.port
-    if errors := sorted({result.error or TIMEOUT for result in pings} - {TIMEOUT, REFUSED}):
-        run.warn(f"The network reported {some_of(errors)}.")
-    if summary.answered_by:
-        run.warn(
-            f"Replies came from {some_of(summary.answered_by)}, not from {target.label}. "
-            "That is usual for an anycast or shared address, or a host with several."
-        )
-    if refused := sum(result.error == REFUSED for result in pings):
-        run.warn(
-            f"{target.label} refused {refused:,} of {counted(len(pings), 'connection')} to port "
-            f"{target.port}: the host or its firewall answers, but the port was closed."
-        )
-    elif not summary.received:
-        link.judge_silence("ping", run)
-        _explain_silence(target, link, run)
-    return run.finish(summary)
+    return run.finish(ping_hosts([host], run, plan).value[0])
 
 
-def summarise(host: str, pings: Sequence[Ping]) -> PingSummary:
-    """Jitter is the mean difference between consecutive round trips."""
-    in_order = sorted(pings, key=lambda result: result.seq)
-    times = [result.rtt_ms for result in in_order if result.rtt_ms is not None]
-    changes = [abs(later - earlier) for earlier, later in itertools.pairwise(times)]
-    return PingSummary(
-        host=host,
-        ip=pings[0].ip,
-        sent=len(pings),
-        received=len(times),
-        loss_pct=round(100 * (1 - len(times) / len(pings)), 2),
-        rtt_ms_min=min(times, default=None),
-        rtt_ms_max=max(times, default=None),
-        rtt_ms_avg=round(sum(times) / len(times), 3) if times else None,
-        jitter_ms=round(sum(changes) / len(changes), 3) if changes else None,
-        method=pings[0].method or "icmpv4",
-        answered_by=sorted({result.answered_by for result in pings if result.answered_by}),
-    )
+def ping_hosts(hosts: Sequence[str], run: Run, plan: PingPlan) -> Outcome[list[PingSummary]]:
+    """All at once. A host that cannot be pinged is a warning, unless none can."""
+    if len(hosts) > MAX_HOSTS:
+        raise Refused(
+            f"{len(hosts):,} hosts were given; the limit is {MAX_HOSTS}. Nothing was sent. "
+            "Give them in parts, or use discover to learn which are up."
+        )
+    asked: dict[PingSeries, str] = {}
+    errors: list[NetscliError] = []
+    for host in hosts:
+        try:
+            target = approved_host(host, run)
+            packet_size.require_valid_size(target, plan)
+            asked[PingSeries(target, target.port, plan, run)] = host
+        except (LookupFailed, CouldNotTest) as error:
+            errors.append(error)
+    totals, summaries = _ping_all(asked, plan, run), []
+    for series, host in asked.items():
+        try:
+            summaries.append(_summary(host, series, totals[series], run))
+        except CouldNotTest as error:
+            errors.append(error)
+    if not summaries:
+        raise type(errors[0])(some_of(list(dict.fromkeys(map(str, errors))), separator=" "))
+    for failure in errors:
+        run.mark_partial(str(failure))
+    return run.finish(summaries)
 
 
 def ping_series(
     target: Target, count: int, run: Run, interval_s: float = INTERVAL_S
 ) -> Iterator[Ping]:
     """Each ping as it is settled. One that is still waiting when the run stops is left out."""
-    return _series(target, None, count, OutgoingLink(target), run, interval_s)
+    series = PingSeries(target, None, PingPlan(count=count, interval_s=interval_s), run)
+    with ExitStack() as sockets:
+        for pings in _by_best_method([series], sockets, run):
+            yield from (result for _, result in pings)
+    series.report_failure()
 
 
-def _series(
-    target: Target, port: int | None, count: int, link: OutgoingLink, run: Run, interval_s: float
-) -> Iterator[Ping]:
-    """It ends if this machine's link goes down, since what is lost then is not the host's loss."""
-    if cause := link.refusal():
-        _could_not_send(target, cause, 0, run)
-    with closing(_by_best_method(target, port, count, link, run, interval_s)) as pings:
-        for settled, result in enumerate(pings):
-            if not result.alive and (cause := link.outage()):
-                _could_not_send(target, cause, settled, run)
-                return
-            yield result
+def _ping_all(
+    asked: dict[PingSeries, str], plan: PingPlan, run: Run
+) -> dict[PingSeries, PingTotals]:
+    totals = {series: PingTotals(MAX_COUNT // len(asked)) for series in asked}
+    reporting, settled = threading.Lock(), 0
+    expected = 0 if plan.is_open_ended else (plan.count or 0) * len(asked)
+
+    def follow(pings: SettledPings) -> None:
+        nonlocal settled
+        for series, result in pings:
+            with reporting:
+                totals[series].add(result)
+                settled += 1
+                run.emit(PingFinished(result, asked[series]))
+                if expected:
+                    run.progress(settled / expected, f"{settled} of {expected} pings")
+
+    with ExitStack() as sockets:
+        streams = _by_best_method(list(asked), sockets, run)
+        others = [Task(partial(follow, pings)) for pings in streams[1:]]
+        for pings in streams[:1]:
+            follow(pings)
+        for task in others:
+            while not task.wait(TICK_S):  # On Windows, Ctrl-C does not interrupt a longer wait.
+                pass
+            task.result()
+    return totals
 
 
 def _by_best_method(
-    target: Target, port: int | None, count: int, link: OutgoingLink, run: Run, interval_s: float
-) -> Generator[Ping, None, None]:
-    log.debug("pinging %s %d times, %g s apart, port %s", target.label, count, interval_s, port)
-    if port:
-        yield from _by_tcp(target, port, count, link, run, interval_s)
-        return
+    hosts: Sequence[PingSeries], sockets: ExitStack, run: Run
+) -> list[SettledPings]:
+    """A stream for each family's echoes, and for each host that is pinged by TCP."""
+    for series in hosts:
+        log.debug("pinging %s, port %s: %s", series.target.label, series.port, series.plan)
+    streams = [tcp_pings(series, run) for series in hosts if series.port]
+    by_echo = [series for series in hosts if not series.port and not series.failure]
+    for family in {series.target.family for series in by_echo}:
+        alike = [series for series in by_echo if series.target.family == family]
+        streams += _by_echo(alike, sockets, run)
+    return streams
+
+
+def _by_echo(hosts: Sequence[PingSeries], sockets: ExitStack, run: Run) -> list[SettledPings]:
+    target, plan = hosts[0].target, hosts[0].plan
     try:
         echo = EchoSocket(target.family, target.via, any_sender=True, wait_s=run.timeout_s)
     except OSError:
+        if plan.needs_icmp:
+            fix = str(backend.host.ping_fix()).removesuffix(".")
+            return _fail(hosts, f"a size or don't-fragment needs ICMP, which is not allowed. {fix}")
         run.warn(
             "ICMP is not allowed here, so TCP handshakes with ports "
             f"{some_of(connect.LIVENESS_PORTS)} "
             f"stood in for ping. {backend.host.ping_fix()}"
         )
-        yield from _by_tcp(target, None, count, link, run, interval_s)
-    else:
-        with echo.sock:
-            yield from _by_icmp(echo, target, count, link, run, interval_s)
+        return [tcp_pings(series, run) for series in hosts]
+    sockets.enter_context(echo.sock)
+    if plan.dont_fragment and not echo.forbid_fragments():
+        return _fail(hosts, "this system would fragment it anyway. Run as root, or use trace")
+    if plan.size and not plan.dont_fragment:
+        echo.allow_fragments()
+    return [IcmpPinger(echo, hosts, run).pings()]
 
 
-def _by_icmp(
-    echo: EchoSocket, target: Target, count: int, link: OutgoingLink, run: Run, interval_s: float
-) -> Iterator[Ping]:
-    method: PingMethod = "icmpv6" if target.is_ipv6 else "icmpv4"
-    timeout_s = run.timeout_s or DEFAULT_TIMEOUT_S
-    deadlines: dict[int, float] = {}
-    sent, next_send_at = 0, 0.0
-    while (sent < count or deadlines) and not run.stopped:
-        now = clock.monotonic()
-        if sent < count and now >= next_send_at:
-            try:
-                echo.send(target)
-            except OSError as error:
-                _could_not_send(target, link.outage() or echo.explain(error, target), sent, run)
-                count = sent
-                continue
-            deadlines[sent] = now + timeout_s
-            sent, next_send_at = sent + 1, now + interval_s
-        wake_at = min([now + TICK_S, *deadlines.values(), *([next_send_at] * (sent < count))])
-        poller.wait([echo.sock], poller.READ, wake_at - now)
-        for reply in echo.receive():
-            if reply.unsent:
-                cause = link.outage() or echo.explain(reply.unsent, target)
-                _could_not_send(target, cause, sent - len(deadlines), run)
-                return
-            if reply.number is not None and reply.at <= deadlines.get(reply.number, 0):
-                del deadlines[reply.number]
-                yield Ping(
-                    ip=target.label,
-                    rtt_ms=milliseconds(reply.rtt_s),
-                    ttl=reply.ttl,
-                    alive=not reply.error,
-                    seq=reply.number + 1,
-                    error=reply.error,
-                    method=method,
-                    answered_by=None if reply.error or reply.sender == target.ip else reply.sender,
-                )
-        if deadlines and now > next(iter(deadlines.values())) - timeout_s + TICK_S:
-            link.outage(at_once=False)  # It may be up again by the time that this ping is lost.
-        for number in [number for number, deadline in deadlines.items() if deadline <= now]:
-            del deadlines[number]
-            yield _lost(target, number + 1, method, TIMEOUT)
+def _fail(hosts: Sequence[PingSeries], cause: str) -> list[SettledPings]:
+    for series in hosts:
+        series.failure = cause
+    return []
 
 
-def _by_tcp(
-    target: Target, asked: int | None, count: int, link: OutgoingLink, run: Run, interval_s: float
-) -> Iterator[Ping]:
-    """With no port asked for, a refusal shows that the host is up, and so is a reply."""
-    timeout_s = run.timeout_s or DEFAULT_TIMEOUT_S
-    retry = RetryPolicy(timeout_s, timeout_s, max_rounds=1, first_answer_is_enough=True)
-    ports: Sequence[int] = [asked] if asked else connect.LIVENESS_PORTS
-    for sequence in range(1, count + 1):
-        started_at = clock.monotonic()
-        scan = HostScan(target, ports, retry)
-        watch_link = _once_overdue(started_at + TICK_S, link)
-        scan_engine.run_scans(HalfOpenTransport(), [scan], run, on_tick=watch_link)
-        heard = scan.first_host_answer()
-        if heard and (heard[1].rtt_s or 0) > timeout_s:  # Such as the kernel's second SYN.
-            yield _lost(target, sequence, "tcp-connect", TIMEOUT)
-        elif heard and asked and heard[1].status == "closed":
-            yield _lost(target, sequence, "tcp-connect", REFUSED)
-        elif heard:
-            port, answer = heard
-            ports = [port]  # Later pings measure the same thing.
-            rtt_ms = milliseconds(answer.rtt_s or clock.monotonic() - started_at)
-            yield Ping(
-                ip=target.label, rtt_ms=rtt_ms, alive=True, seq=sequence, method="tcp-connect"
+def _summary(host: str, series: PingSeries, totals: PingTotals, run: Run) -> PingSummary:
+    target, plan = series.target, series.plan
+    series.report_failure()
+    if not totals.sent:
+        raise CouldNotTest(
+            f"{run.why_stopped} before the first ping to {target.label} was settled."
+        )
+    summary = totals.summary(host)
+    summary.port, summary.size = target.port, plan.size
+    if run.stopped and plan.count and not plan.is_open_ended and totals.sent < plan.count:
+        run.cut_short(f"only {totals.sent} of {plan.count} pings were settled.")
+    if len(summary.probes) < totals.sent + totals.untested:
+        run.note(
+            f"Only the last {len(summary.probes):,} probes of a host are kept. All are counted."
+        )
+    if totals.last_untested:
+        run.warn(
+            f"Left out of the figures: {counted(totals.untested, 'ping')} to {target.label}, "
+            f"as {totals.last_untested.error}."
+        )
+    if (too_big := totals.too_big) and too_big.mtu_signalled_by:
+        summary.mtu_signalled_by = router = too_big.mtu_signalled_by
+        summary.mtu = too_big.mtu or packet_size.measured_mtu(target, plan, run)
+        run.warn(packet_size.too_big_warning(target, plan, router, summary.mtu))
+    _explain_losses(series, totals, summary, run)
+    return summary
+
+
+def _explain_losses(series: PingSeries, totals: PingTotals, summary: PingSummary, run: Run) -> None:
+    target = series.target
+    reported = sorted(totals.errors.keys() - {TIMEOUT, REFUSED})
+    if errors := [error for error in reported if not error.startswith(TOO_BIG)]:
+        run.warn(f"The network reported {some_of(errors)}.")
+    if summary.answered_by:
+        run.warn(
+            f"Replies came from {some_of(summary.answered_by)}, not from {target.label}. "
+            "That is usual for an anycast or shared address, or a host with several."
+        )
+    if refused := totals.errors.get(REFUSED):
+        run.warn(
+            f"{target.label} refused {refused:,} of {counted(totals.sent, 'connection')} to port "
+            f"{target.port}: the host or its firewall answers, but the port was closed."
+        )
+    elif not summary.received and not totals.too_big:
+        series.link.judge_silence("ping", run)
+        if not reported and series.plan.packet_bytes(target) > SMALLEST_USUAL_MTU:
+            run.warn(
+                f"If {target.label} answers small pings, large ones vanish on the way. "
+                "netscli trace finds the largest that passes."
             )
-        elif cause := scan.local_failure():
-            _could_not_send(target, link.outage() or cause, sequence - 1, run)
-            return
-        elif scan.finished:
-            reason = next((answer.reason for answer in scan.answers.values()), TIMEOUT)
-            yield _lost(target, sequence, "tcp-connect", reason)
-        if sequence < count:
-            run.sleep(started_at + interval_s - clock.monotonic())
-        if run.stopped:
-            return
+        else:
+            _explain_silence(series, run)
 
 
-def _once_overdue(due_at: float, link: OutgoingLink) -> Callable[[], None]:
-    def watch() -> None:
-        if clock.monotonic() > due_at:
-            link.outage(at_once=False)
-
-    return watch
-
-
-def _lost(target: Target, sequence: int, method: PingMethod, error: str) -> Ping:
-    return Ping(ip=target.label, rtt_ms=None, alive=False, seq=sequence, error=error, method=method)
-
-
-def _could_not_send(target: Target, cause: str, already_sent: int, run: Run) -> None:
-    if not already_sent:
-        raise CouldNotTest(f"Could not ping {target.label}: {cause}.")
-    run.mark_partial(f"Could not go on pinging {target.label}: {cause}.")
-
-
-def _explain_silence(target: Target, link: OutgoingLink, run: Run) -> None:
+def _explain_silence(series: PingSeries, run: Run) -> None:
+    target, link = series.target, series.link
     ignored = f"connections to port {target.port}" if target.port else "ping"
     for entry in neighbour_table.hints():
         if (entry.label, entry.interface, entry.state) == (target.label, link.name, "reachable"):

@@ -24,23 +24,26 @@ from netscli.runtime import Call
 
 QUICK_NAMES_S, PATIENT_NAMES_S = 0.1, 3.0
 COUNT_FOR_LOSS = 30
+TRACEROUTE_UDP_PORT = 53  # Its -U goes there, since firewalls let DNS through.
 
 
 def trace(args: TraceArgs, call: Call) -> Outcome[Trace]:
-    run, host, protocol, port = call.run, args.host, args.protocol, args.port
+    run, host, protocol, port = call.run, args.host, args.protocol or args.protocol_flag, args.port
+    run.configure(timeout_ms=args.wait_ms)
     if port is not None:
         (port,) = run.policy.ports([port], ())
     max_hops = run.clamp("hop limit", args.max_hops, 1, MAX_HOPS)
     count = run.clamp("count", args.count, 1, MAX_COUNT)
     target = approved_host(host, run)
-    port = port or target.port
+    port = port or target.port or (TRACEROUTE_UDP_PORT if args.protocol_flag == "udp" else None)
     if port and protocol == "icmp":
         run.warn(f"ICMP has no ports, so {port} was not used.")
     link = OutgoingLink(target)
     path = trace_path(target, run, protocol=protocol, port=port, max_hops=max_hops, count=count)
     if not path.hops:
         raise CouldNotTest(f"{run.why_stopped} before the first hop was settled.")
-    names = {ip: Task(partial(resolver.reverse, ip)) for ip in {h.ip for h in path.hops if h.ip}}
+    to_name = set() if run.numeric else {hop.ip for hop in path.hops if hop.ip}
+    names = {ip: Task(partial(resolver.reverse, ip)) for ip in to_name}
     mtu = measure_path_mtu(target, run) if path.reached else PathMtu(mtu=None)
     if run.stopped:
         run.cut_short("the trace is incomplete.")

@@ -11,6 +11,7 @@ from netscli.core.events import PingFinished
 from netscli.core.policy import Policy
 from netscli.core.run import Run
 from netscli.core.scanners.ping import ping
+from netscli.core.scanners.pinging.plan import PingPlan
 from netscli.features.trace import run as trace_feature
 from netscli.features.trace.spec import TraceArgs
 from netscli.runtime import Call, Runtime
@@ -87,7 +88,7 @@ def test_pings_after_the_cable_is_pulled_are_not_loss(chain, host, level):
             helper.join()
 
     with access(chain.client, level):
-        found = ping(host, after_each_ping(new_run(), pull_after_two), count=20)
+        found = ping(host, after_each_ping(new_run(), pull_after_two), PingPlan(count=20))
     assert (found.value.sent, found.value.loss_pct, found.partial) == (2, 0, True)
     assert "link out is down" in " ".join(found.warnings)
 
@@ -100,7 +101,7 @@ def test_a_link_that_is_back_before_the_ping_times_out_is_still_noticed(chain):
             threading.Timer(0.7, pull_cable, (chain, "up")).start()
 
     chain.server.filter("icmp sequence 1 drop")
-    found = ping(SERVER, after_each_ping(new_run(timeout_ms=2000), flap), count=2)
+    found = ping(SERVER, after_each_ping(new_run(timeout_ms=2000), flap), PingPlan(count=2))
     assert (found.value.loss_pct, found.partial) == (0, True)
 
 

@@ -10,7 +10,7 @@ from netscli.core.policy import Target
 from netscli.core.protocols.icmp import checksum
 from netscli.core.results import Ping
 from netscli.core.scanners.hosts.echo import EchoSocket
-from netscli.core.scanners.ping import summarise
+from netscli.core.scanners.pinging.totals import PingTotals
 from netscli.core.system import poller
 from tests.core.access import EVERY_ACCESS, NOTHING, PING_SOCKETS, ROOT, access
 
@@ -69,6 +69,13 @@ def test_uneven_delays_show_as_jitter(device, tools):
     assert result["received"] == 3
     assert result["rtt_ms_max"] >= 400
     assert result["jitter_ms"] > 200
+
+
+def summarise(host, pings):
+    totals = PingTotals()
+    for ping in pings:
+        totals.add(ping)
+    return totals.summary(host)
 
 
 def test_jitter_follows_the_order_of_sending_and_skips_lost_pings():
@@ -165,10 +172,10 @@ def test_no_route_is_not_packet_loss(alone, tools, level):
 def test_a_full_neighbour_table_is_not_packet_loss(lab, tools, monkeypatch, sent):
     real, allowance = EchoSocket.send, iter(range(sent))
 
-    def send(echo, target):
+    def send(echo, target, **options):
         if next(allowance, None) is None:
             raise OSError(errno.ENOBUFS, "No buffer space available")
-        real(echo, target)
+        real(echo, target, **options)
 
     monkeypatch.setattr(EchoSocket, "send", send)
     if sent:

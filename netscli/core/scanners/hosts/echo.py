@@ -115,19 +115,31 @@ class EchoSocket:
         # A socket may hear every reply, so ours are known by a random token and their source.
         self._token = os.urandom(TOKEN_BYTES)
         self._identifier = int.from_bytes(self._token[:2])
-        self._requests: list[tuple[Target, float]] = []
+        self._requests: dict[int, tuple[Target, float]] = {}
+        self.sent = 0  # Which is the number of the next request.
+        self._dont_fragment = False
         self._errors: list[HostReply] = []
         self._send_errors = SendErrors()
 
+    def forbid_fragments(self) -> bool:
+        """Set Don't Fragment on what is sent from now on. False if the system cannot."""
+        self._dont_fragment = True
+        return isinstance(self._sender, EchoThreads) or backend.icmp.forbid_fragments(self.sock)
+
+    def allow_fragments(self) -> None:
+        """Let routers fragment what is sent, and not refuse the first large packet."""
+        backend.icmp.allow_fragments(self.sock)
+
     def send(self, target: Target, *, size: int = 0) -> None:
-        """`size` pads the whole IP packet to that many bytes. It may be fragmented on the way."""
-        number, sender = len(self._requests), self._sender
-        payload = (self._token + number.to_bytes(4)).ljust(size - (48 if self._ipv6 else 28), b"\0")
+        """`size` pads the whole IP packet to that many bytes."""
+        number, sender = self.sent, self._sender
+        payload = self._token + (number & 0xFFFF_FFFF).to_bytes(4)
+        payload = payload.ljust(size - (48 if self._ipv6 else 28), b"\0")
         while True:
             sent_at = clock.monotonic()
             try:
                 if isinstance(sender, EchoThreads):
-                    sender.send(number, target, payload)
+                    sender.send(number, target, payload, dont_fragment=self._dont_fragment)
                 else:
                     sent_at = sender.send(target, self._identifier, number & 0xFFFF, payload)
             except OSError as error:
@@ -138,8 +150,13 @@ class EchoSocket:
                     raise
                 reason = icmp_unreachable.HOST_UNREACHABLE
                 self._errors.append(HostReply(target.label, sent_at, number=number, reason=reason))
-            self._requests.append((target, sent_at))
+            self._requests[number] = target, sent_at
+            self.sent += 1
             return
+
+    def forget(self, number: int) -> None:
+        """Ignore any further reply to it. A series with no end must, or its memory would grow."""
+        del self._requests[number]
 
     def explain(self, error: OSError, target: Target) -> str:
         return self._send_errors.explain(error, target)
@@ -160,6 +177,8 @@ class EchoSocket:
                 yield reply
 
     def _complete(self, done: echo_threads.Completion) -> HostReply | None:
+        if done.number not in self._requests:
+            return None
         if isinstance(result := done.outcome, OSError):
             label = self._requests[done.number][0].label
             return HostReply(label, done.at, number=done.number, unsent=result)
@@ -175,21 +194,25 @@ class EchoSocket:
         found = False
         while error := icmp_unreachable.queued_error(self.sock):
             found = True
-            echo = icmp.quoted_request(error.quoted_payload, error.reason)
+            echo = icmp.quoted_request(error.quoted_payload, error.reason, error.mtu)
             if echo and (reply := self._match(echo, error.sender, clock.monotonic(), None)):
                 self._errors.append(reply)
         return found
 
     def _match(self, echo: Echo, sender: str, at: float, ttl: int | None) -> HostReply | None:
         if echo.payload[:TOKEN_BYTES] == self._token:
-            number = int.from_bytes(echo.payload[TOKEN_BYTES : TOKEN_BYTES + 4])
+            low_bits, mask = int.from_bytes(echo.payload[TOKEN_BYTES : TOKEN_BYTES + 4]), 2**32 - 1
         elif echo.error and not echo.payload and echo.identifier == self._identifier:
-            number = echo.sequence  # Old routers quote only the header.
+            low_bits, mask = echo.sequence, 0xFFFF  # Old routers quote only the header.
         else:
             return None
-        if number >= len(self._requests):
+        number = self.sent - ((self.sent - low_bits) & mask)  # The latest that ends so.
+        if number not in self._requests:
             return None
-        return self._reply(number, sender.partition("%")[0], at, echo.ttl or ttl, echo.error)
+        reply = self._reply(number, sender.partition("%")[0], at, echo.ttl or ttl, echo.error)
+        if reply:
+            reply.mtu = echo.mtu
+        return reply
 
     def _reply(
         self, number: int, sender: str, at: float, ttl: int | None, reason: str | None

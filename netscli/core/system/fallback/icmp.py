@@ -20,6 +20,10 @@ def open_packet_socket() -> socket.socket:
     raise OSError(errno.EAFNOSUPPORT, "packet sockets exist only on Linux")
 
 
+def allow_fragments(sock: socket.socket) -> None:
+    """Only Linux sets Don't Fragment on an echo unasked."""
+
+
 def ask_for_errors(sock: socket.SocketType) -> None:
     """Only Linux queues ICMP errors on the socket that provoked them."""
 

@@ -22,7 +22,7 @@ MAY_HIDE_NEIGHBOURS = False
 SO_TIMESTAMP = 29
 IP_MTU_DISCOVER, IP_RECVERR, IP_RECVTTL = 10, 11, 12
 IPV6_MTU_DISCOVER, IPV6_RECVERR = 23, 25
-PMTUDISC_PROBE = 3
+PMTUDISC_DONT, PMTUDISC_PROBE = 0, 3
 ORIGIN_ICMP, ORIGIN_ICMP6 = 2, 3
 IFA_F_DADFAILED = 0x08
 _TIMEVAL = struct.Struct("ll")
@@ -49,6 +49,12 @@ def forbid_fragments(sock: socket.socket) -> bool:
     else:
         sock.setsockopt(socket.IPPROTO_IP, IP_MTU_DISCOVER, PMTUDISC_PROBE)
     return True
+
+
+def allow_fragments(sock: socket.socket) -> None:
+    """Linux sets Don't Fragment on any IPv4 packet that fits the MTU that it knows of."""
+    if sock.family == socket.AF_INET:
+        sock.setsockopt(socket.IPPROTO_IP, IP_MTU_DISCOVER, PMTUDISC_DONT)
 
 
 def ask_for_arrival_details(sock: socket.socket) -> None:

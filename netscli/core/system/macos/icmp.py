@@ -27,6 +27,7 @@ IP_DONTFRAG = 67 if sys.platform.startswith("freebsd") else 28
 IPV6_RECVHOPLIMIT, IPV6_HOPLIMIT, IPV6_DONTFRAG = 37, 47, 62
 _TIMEVAL = struct.Struct("li")  # The microseconds have 32 bits.
 
+allow_fragments = fallback.allow_fragments
 ask_for_errors = fallback.ask_for_errors
 duplicate_addresses = fallback.duplicate_addresses
 echo_api = fallback.echo_api

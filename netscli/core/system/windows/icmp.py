@@ -70,6 +70,7 @@ _FAILURES = {
     11050: (errno.EIO, "Windows reports a general failure, as when a firewall or VPN forbids it"),
 }
 
+allow_fragments = fallback.allow_fragments
 ask_for_errors = fallback.ask_for_errors
 duplicate_addresses = fallback.duplicate_addresses
 open_packet_socket = fallback.open_packet_socket
