@@ -503,12 +503,15 @@ def ping(
     count: int = 4,
     *,
     interval_ms: int = 100,
+    size: int | None = None,
+    dont_fragment: bool = False,
+    timestamps: bool = False,
     timeout_ms: int | None = None,
     interface: str | None = None,
-    ip_version: Literal[4, 6] | None = None,
-    numeric: bool = False,
     concurrency: int | None = None,
     exclude: Targets = (),
+    ip_version: Literal[4, 6] | None = None,
+    numeric: bool = False,
     max_ports: int | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[PingSummary]:
@@ -689,6 +692,8 @@ def trace(
     count: int = 3,
     timeout_ms: int | None = None,
     interface: str | None = None,
+    ip_version: Literal[4, 6] | None = None,
+    numeric: bool = False,
     on_event: EventListener | None = None,
 ) -> Outcome[Trace]:
     """Show the routers on the way to a host, and the path MTU."""
@@ -724,6 +729,11 @@ def watch(
 def why(
     target: str,
     *,
+    resolve: Sequence[str] = (),
+    ca_file: str | Path | None = None,
+    insecure: bool = False,
+    ip_version: Literal[4, 6] | None = None,
+    numeric: bool = False,
     on_event: EventListener | None = None,
 ) -> Outcome[Diagnosis]:
     """Find why a host, port or URL cannot be reached."""

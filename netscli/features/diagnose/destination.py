@@ -22,7 +22,7 @@ TLS_SCHEMES = {
 }  # fmt: skip
 _SAME_PROTOCOL = {"smtp-submission": "smtp", "netconf": "ssh"}
 _SUBNET = re.compile(r"[0-9a-fA-F:.]+ ?/ ?[0-9.]+")
-_TRANSPORT_SUFFIX = re.compile(r"([^/]*:[0-9]+) ?/ ?(udp|tcp)", re.I)
+_TRANSPORT_SUFFIX = re.compile(r"([^/]*:[0-9a-z-]+) ?/ ?(udp|tcp)", re.I)
 # Either a password with / ? or # in it, or a port followed by an @ in the path.
 _LOOSE_PASSWORD = re.compile(r"[^/]*//[^/?#@\[]*:(?![0-9]+/)[^/?#@]*[/?#].*@", re.DOTALL)
 _USER = re.compile(r"[^/]*//([^:/?#@]+)(?::[^/?#]*)?@")

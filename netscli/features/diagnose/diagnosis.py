@@ -3,6 +3,7 @@
 from netscli.core.errors import CouldNotTest, InvalidInput, Refused
 from netscli.core.results import Outcome
 from netscli.core.run import Run
+from netscli.features.diagnose.client_options import ClientOptions
 from netscli.features.diagnose.destination import Destination, parse_destination
 from netscli.features.diagnose.evidence.host import Evidence
 from netscli.features.diagnose.gather.access import investigate
@@ -12,10 +13,10 @@ from netscli.features.diagnose.rules.http import MAX_REDIRECTS, location_of
 from netscli.features.diagnose.rules.verdict import diagnosis_of, unfinished_diagnosis
 
 
-def diagnose(text: str, run: Run) -> Outcome[Diagnosis]:
+def diagnose(text: str, run: Run, options: ClientOptions | None = None) -> Outcome[Diagnosis]:
     destination = parse_destination(text)
     try:
-        hops = follow_redirects(destination, run)
+        hops = [] if run.stopped else follow_redirects(destination, run, options)
     except CouldNotTest:
         if not run.stopped:
             raise
@@ -25,9 +26,11 @@ def diagnose(text: str, run: Run) -> Outcome[Diagnosis]:
     return run.finish(diagnosis_of(*hops))
 
 
-def follow_redirects(destination: Destination, run: Run) -> list[Evidence]:
+def follow_redirects(
+    destination: Destination, run: Run, options: ClientOptions | None = None
+) -> list[Evidence]:
     """The evidence for the target, and for each URL that it redirects to."""
-    investigation = Investigation(run)
+    investigation = Investigation(run, options=options)
     hops = [investigate(destination, investigation)]
     while (location := location_of(last := hops[-1])) and not run.stopped:
         assert last.service and last.service.session

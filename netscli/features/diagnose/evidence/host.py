@@ -21,6 +21,7 @@ class Evidence(Struct, kw_only=True):
     destination: Destination
     has_ipv6: bool = False  # Beyond loopback and link-local.
     resolution: NameResolution | None = None
+    given_addresses: tuple[str, ...] = ()  # By the user, in place of a resolution.
     reachability: Reachability | None = None
     others: list[Reachability] = []  # The name's other addresses.
     tried_first: set[str] = set()  # Of them, over several lookups, if one of them hangs.

@@ -80,6 +80,8 @@ class ResolverEvidence(Struct, kw_only=True):
 
 class NameResolution(Struct, kw_only=True):
     addresses: list[str] = []
+    ip_version: int | None = None  # If only one was asked for.
+    other_version: list[str] = []  # The name's addresses, if it has none of that version.
     took_s: float = 0.0
     gave_up: bool = False  # On the system's lookup. Any addresses are then a DNS server's.
     blocking_addresses: list[str] = []  # What the system gave instead, such as 0.0.0.0.

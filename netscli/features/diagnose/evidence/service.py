@@ -1,5 +1,7 @@
 """What was observed while talking to a service."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from netscli.core.protocols.errors import BadCertificate, SessionError
@@ -7,6 +9,8 @@ from netscli.core.protocols.http import HttpResponse
 from netscli.core.protocols.tcp import Phase
 from netscli.core.results import Tls
 from netscli.features.diagnose.destination import AppProtocol
+
+Trust = Literal["system", "file", "anyone"]  # Whose certificates the user's client accepts.
 
 
 class ServiceAttempt(Struct, kw_only=True):
@@ -18,6 +22,7 @@ class ServiceAttempt(Struct, kw_only=True):
     rtt_s: float | None = None
     was_syn_resent: bool = False
     tls: Tls | None = None
+    trusts: Trust = "system"
     said: str | None = None
     response: HttpResponse | None = None
     error: SessionError | None = None

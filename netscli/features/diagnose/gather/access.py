@@ -18,6 +18,7 @@ from netscli.features.diagnose.evidence.path import Reachability
 from netscli.features.diagnose.evidence.service import ServiceEvidence
 from netscli.features.diagnose.gather.child_run import ChildRun
 from netscli.features.diagnose.gather.investigation import Investigation
+from netscli.features.diagnose.gather.name.ip_version import is_of_version
 from netscli.features.diagnose.gather.path.reachability import reach
 from netscli.features.diagnose.gather.path.route import route_for
 from netscli.features.diagnose.gather.service.tcp_service import probe_tcp_service
@@ -34,10 +35,12 @@ def investigate(destination: Destination, investigation: Investigation) -> Evide
         log.debug("programs reach %s through the proxy %s", destination.label, proxy)
         _via_proxy(evidence, proxy, investigation)
         return evidence
-    if destination.is_name and "localhost" not in destination.host:
-        evidence.hosts_entry = next(hosts_file.entries(destination.host), None)
+    evidence.given_addresses = investigation.options.addresses_for(destination)
+    if destination.is_name and "localhost" not in destination.host and not evidence.given_addresses:
+        entries = hosts_file.entries(destination.host)
+        evidence.hosts_entry = next((line for line in entries if is_of_version(line.ip, run)), None)
     try:
-        investigation.gather(evidence, run)
+        investigation.gather(evidence, run, targets=_given_targets(evidence, run))
     except NotLocal as refusal:
         log.debug("the policy refuses %s, so testing only this side", refusal.address)
         _local_side(evidence, refusal, run)
@@ -49,6 +52,15 @@ def investigate(destination: Destination, investigation: Investigation) -> Evide
         if targets := addresses_by_dns(destination.host, run):
             evidence.by_dns = investigation.cross_check(destination, targets)
     return evidence
+
+
+def _given_targets(evidence: Evidence, run: Run) -> list[Target]:
+    """Approved as addresses: a name that the policy allows lends them nothing."""
+    name, given = evidence.destination.host, evidence.given_addresses
+    if given and run.policy.deny.has_name(name):
+        run.policy.host(name, run)  # Raises, with no lookup.
+    usable = [ip for ip in given if is_of_version(ip, run)] or given
+    return [replace(run.policy.host(ip, run), name=name) for ip in usable]
 
 
 def _local_side(evidence: Evidence, refusal: NotLocal, run: Run) -> None:
@@ -79,6 +91,8 @@ def _via_proxy(evidence: Evidence, proxy: Proxy, investigation: Investigation) -
     try:
         origin = _approved_origin(destination, run)
         evidence.is_pinned = origin != destination.host
+        if run.policy.ip_version and destination.is_name and not evidence.is_pinned:
+            run.warn(f"The proxy resolves {origin}, and may use either version of IP to reach it.")
     except NotLocal as refusal:
         evidence.refusal = str(refusal)
     except LookupFailed:

@@ -11,7 +11,7 @@ class ChildRun(Run):
         self, parent: Run, *, time_limit_s: float | None = None, policy: Policy | None = None
     ) -> None:
         super().__init__(policy or parent.policy, parent.budget, time_limit_s=time_limit_s)
-        self.timeout_s = parent.timeout_s
+        self.timeout_s, self.numeric = parent.timeout_s, parent.numeric
         self._parent = parent
 
     @property

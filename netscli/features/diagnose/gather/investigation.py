@@ -18,6 +18,7 @@ from netscli.core.system import interfaces, resolver, routes
 from netscli.core.system.route import Route
 from netscli.core.text import counted
 from netscli.core.threads import Task
+from netscli.features.diagnose.client_options import ClientOptions
 from netscli.features.diagnose.destination import Destination
 from netscli.features.diagnose.evidence.host import Evidence
 from netscli.features.diagnose.evidence.path import Probe, Reachability
@@ -31,7 +32,7 @@ from netscli.features.diagnose.gather.path.path_mtu import measure_sizes
 from netscli.features.diagnose.gather.path.quality import measure_quality, space_handshakes
 from netscli.features.diagnose.gather.path.reachability import probe_gateway, reach
 from netscli.features.diagnose.gather.path.timed_probes import LOGIN_PORTS
-from netscli.features.diagnose.gather.service.client import Cookies, ServiceClient
+from netscli.features.diagnose.gather.service.client import Cookies, ServiceClient, chosen_contexts
 from netscli.features.diagnose.gather.service.tcp_service import (
     CROSS_CHECK_AFTER_S,
     open_session,
@@ -59,9 +60,12 @@ LONGEST_WAIT_S, SHORTEST_WAIT_S, TARGET_DURATION_S = 11.0, 4.0, 12.5
 class Investigation:
     """What the hosts of one diagnosis share: its clock, its cookies and the paths it measured."""
 
-    def __init__(self, run: Run, *, is_brief: bool = False) -> None:
+    def __init__(
+        self, run: Run, *, is_brief: bool = False, options: ClientOptions | None = None
+    ) -> None:
         """A brief one measures nothing, repeats nothing, and does not wait for a slow service."""
         self.run, self._is_brief = run, is_brief
+        self.options = options or ClientOptions()
         self.cookies: Cookies = {}
         self._started_at = clock.monotonic()
         self._measured: dict[str, Evidence] = {}
@@ -87,6 +91,8 @@ class Investigation:
             wait_s=wait_s,
             cookies=self.cookies,
             repeats=not self._is_brief,
+            chosen=chosen_contexts(self.options),
+            trusts=self.options.trusts,
         )
         return self._client
 
@@ -224,7 +230,7 @@ class Investigation:
         run = ChildRun(self.run, time_limit_s=max(self.left_s + 1, SHORTEST_WAIT_S / 2))
         way = [target.label for target in targets] or "no proxy"
         log.debug("trying %s again, with %s", destination.label, way)
-        other = Investigation(run, is_brief=True)
+        other = Investigation(run, is_brief=True, options=self.options)
         other.cookies = self.cookies
         with suppress(CouldNotTest, Refused):
             evidence = Evidence(destination=destination)
@@ -249,7 +255,8 @@ def _first_addresses(evidence: Evidence, run: Run) -> set[str]:
     """A resolver may give a name's addresses in another order each time."""
     if evidence.resolution and evidence.resolution.took_s < QUICK_LOOKUP_S:
         with suppress(LookupFailed):
-            lookups = [resolver.resolve(evidence.destination.host, run) for _ in range(LOOKUPS)]
+            host, version = evidence.destination.host, run.policy.ip_version
+            lookups = [resolver.resolve(host, run, version) for _ in range(LOOKUPS)]
             return {str(found[0][0]) for found in lookups}
     return set()
 

@@ -28,6 +28,11 @@ LOOPBACK_LABELS = ("local", "lvh", "127")
 
 def assess_name(evidence: Evidence) -> Assessment:
     resolution, host = evidence.resolution, evidence.destination.host
+    if given := evidence.given_addresses:
+        return untested(
+            f"--resolve gives {some_of(given)}",
+            f"The address of {host} came from --resolve, so DNS was not tested.",
+        )
     if not resolution:
         return untested("an address was given")
     if not (found := resolution.resolvers):
@@ -36,13 +41,25 @@ def assess_name(evidence: Evidence) -> Assessment:
         )
     if resolution.addresses:
         return _loopback(evidence, resolution) or _slow(host, resolution, found)
-    return (
+    fault = (
         _blocked(host, resolution, found)
         or _mdns(host, resolution, found)
         or _settings(host, resolution, found)
         or _known_to_dns(host, resolution, found)
         or _no_response(evidence, found)
         or _unknown_to_dns(host, found)
+    )
+    if fault.cause == "dns_no_such_name" and resolution.other_version:
+        return _only_the_other_version(host, resolution, fault)
+    return fault
+
+
+def _only_the_other_version(host: str, resolution: NameResolution, fault: Assessment) -> Assessment:
+    version, others = resolution.ip_version, some_of(resolution.other_version)
+    return replace(
+        fault,
+        summary=f"{host} has no IPv{version} address, only {others}.",
+        next_step=f"Add an {'AAAA' if version == 6 else 'A'} record, or leave out -{version}.",
     )
 
 
@@ -312,10 +329,11 @@ def _no_such_name(
 ) -> Assessment:
     summary = f"The name {host} does not exist."
     next_step = "Check the spelling and the search domain, and any VPN that the name belongs to."
+    types = sorted({response.record_type for response in meant})
     empty = [
         response
         for response in meant
-        if response.rcode == "NOERROR" and response.record_type == "A"
+        if response.rcode == "NOERROR" and response.record_type == types[0]
     ]
     if alias := next((response for response in meant if response.alias_of), None):
         summary = f"{alias.name} is an alias of {alias.alias_of}, which has no address."
@@ -324,7 +342,7 @@ def _no_such_name(
         summary = f"The name {host} has no address, and there is no search domain to complete it."
         next_step = f"Use the full name, or add a search domain to {found.settings.place}."
     elif empty:
-        summary = f"{empty[0].server} gives no A or AAAA record for {empty[0].name}."
+        summary = f"{empty[0].server} gives no {' or '.join(types)} record for {empty[0].name}."
         next_step = (
             "Add the record. If it has one with a private address, allow the domain in the DNS "
             "server's rebinding protection."

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from netscli.core.protocols.errors import (
     BadCertificate,
     HungUp,
@@ -113,12 +115,23 @@ def assess_tls(evidence: Evidence) -> Assessment:
     response = session.response
     if response and response.status >= 400 and _PAGE_WANTS_A_CERTIFICATE.search(response.body):
         return _handshake_failed(destination, response.status_line, *_CLIENT_CERTIFICATE)
+    if was_not_verified(evidence):
+        return untested(
+            f"{agreed.protocol} works; the certificate, from {agreed.issuer}, was not verified",
+            f"The certificate expired on {agreed.not_after}." if agreed.expired else "",
+        )
     soon = agreed.days_left is not None and agreed.days_left < EXPIRES_SOON_DAYS
     return certificate or passed(
         f"{agreed.protocol}; trusted for {destination.host} until {agreed.not_after}, "
         f"from {agreed.issuer}",
         f"The certificate expires on {agreed.not_after}." if soon else "",
     )
+
+
+def was_not_verified(evidence: Evidence) -> bool:
+    """Whether there was a certificate, and the user said to take it as it is."""
+    session = evidence.service and evidence.service.session
+    return bool(session and session.tls and session.trusts == "anyone")
 
 
 def _handshake_failed(
@@ -185,6 +198,12 @@ def _certificate(
     destination: Destination, session: ServiceAttempt, error: BadCertificate
 ) -> Assessment:
     fault = _certificate_fault(destination.host, session.tls, error)
+    if fault.cause == "tls_untrusted" and session.trusts == "file":
+        fault = replace(
+            fault,
+            summary=f"No authority in the file vouches for {destination.host}: {error}.",
+            next_step="Have the server send its whole chain, or add its issuer to the file.",
+        )
     if _would_be_verified(destination, session, fault):
         return fault
     return passed(fault.evidence, f"{fault.summary} Only a client that verifies it will fail.")
@@ -195,6 +214,8 @@ def _would_be_verified(
 ) -> bool:
     """Where TLS is an option that clients rarely verify, a packaged certificate is no fault."""
     protocol, sslmode = session.protocol, destination.database.sslmode
+    if session.trusts == "file" and not sslmode:
+        return True
     if sslmode == "verify-ca":
         return fault.cause != "tls_name_mismatch"
     if sslmode:

@@ -34,7 +34,7 @@ from netscli.features.diagnose.rules.path import assess_path
 from netscli.features.diagnose.rules.port import assess_port
 from netscli.features.diagnose.rules.route import assess_route
 from netscli.features.diagnose.rules.service import assess_service
-from netscli.features.diagnose.rules.tls import assess_tls
+from netscli.features.diagnose.rules.tls import assess_tls, was_not_verified
 
 log = logging.getLogger(__name__)
 
@@ -93,6 +93,9 @@ def diagnosis_of(*hops: Evidence) -> Diagnosis:
         for assessment in assessments.values()
         if assessment is not fault and assessment.cause in (None, "dns_slow")
     ]
+    if unverified := [hop.destination.host for hop in hops if was_not_verified(hop)]:
+        hosts = some_of(list(dict.fromkeys(unverified)))
+        sentences.insert(1 + bool(fault and at), f"The certificate of {hosts} was not verified.")
     reachable = _is_reachable(hops[0], by_hop[0])
     if reachable and (not fault or fault.cause in ("high_latency", "packet_loss")):
         sentences.append("Throughput was not measured: use netscli speed.")
@@ -123,6 +126,13 @@ def unfinished_diagnosis(destination: Destination, why: str) -> Diagnosis:
         next_step="Run it again.",
         steps=[*(DiagnosisStep(key, "not tested", why) for key in keys), THROUGHPUT],
     )
+
+
+def untested_diagnosis(destination: Destination, error: str) -> Diagnosis:
+    """For one of several targets, whose error must not cost the others their verdicts."""
+    found = unfinished_diagnosis(destination, "it could not be tested")
+    found.summary, found.next_step = error, "Mend that, and run it again."
+    return found
 
 
 def fails(evidence: Evidence) -> bool:

@@ -28,6 +28,7 @@ from netscli.features.diagnose.gather.name.dns_queries import (
     reverse_questions,
     servers_answering_tcp,
 )
+from netscli.features.diagnose.gather.name.ip_version import first_record_type, is_of_version
 from netscli.features.diagnose.gather.path.reachability import reach
 from netscli.features.diagnose.rules.dns.responses import address_responses, is_mdns_name
 
@@ -52,10 +53,10 @@ class DirectLookup:
         usual = configured_servers(run, settings)
         by_name = servers_by_name(self._candidates, settings, usual, run)
         self._servers = distinct_servers(by_name)
-        questions = address_questions(self._candidates, settings)
+        questions = address_questions(self._candidates, settings, run.policy.ip_version)
         ask = partial(DnsQueries, run=run, wait_s=wait_s, options=settings.options)
         self._queries = ask(questions, by_name, explained=True)
-        self._liveness = ask(liveness_questions(), self._servers)
+        self._liveness = ask(liveness_questions(numeric=run.numeric), self._servers)
         self._is_closed = False
         self._server_contact = Task(self._reach_silent_server)
         self._mdns = Task(self._ask_mdns) if is_mdns_name(name) else None
@@ -85,10 +86,10 @@ class DirectLookup:
         if any(response.answers for response in found.responses):
             return
         surplus = nameserver_targets(self._settings.surplus_nameservers, self._run)
-        questions = [(full, "A") for full in self._candidates]
+        questions = [(full, first_record_type(self._run)) for full in self._candidates]
         asking_surplus = DnsQueries(questions, surplus[:3], self._run, GUESS_WAIT_S)
         if found.heard:
-            resolution.unsearched = self._in_an_unsearched_domain()
+            resolution.unsearched = None if self._run.numeric else self._in_an_unsearched_domain()
         elif any(response.outcome != "forbidden" for response in found.responses):
             found.answering_over_tcp = servers_answering_tcp(self._servers, self._run)
             found.server_contact = self._server_contact.result()
@@ -155,7 +156,10 @@ class DirectLookup:
                         domains[domain] = None
         control = os.urandom(6).hex()  # A wildcard would answer for any name.
         for domain in list(domains)[:MAX_GUESSED_DOMAINS]:
-            questions = [(f"{label}.{domain}", "A") for label in (self._name, control)]
+            questions = [
+                (f"{label}.{domain}", first_record_type(self._run))
+                for label in (self._name, control)
+            ]
             known = [response for response in ask(questions).responses() if response.answers]
             if known and not known[-1].name.startswith(control):
                 return known[0]
@@ -165,4 +169,5 @@ class DirectLookup:
         # This loads zeroconf, which only a name under .local needs.
         from netscli.features.diagnose.gather.name.mdns_lookup import mdns_addresses
 
-        return mdns_addresses(self._name, self._run, lambda: self._run.stopped or self._is_closed)
+        found = mdns_addresses(self._name, self._run, lambda: self._run.stopped or self._is_closed)
+        return found and [ip for ip in found if is_of_version(ip, self._run)]

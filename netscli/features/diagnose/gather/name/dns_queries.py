@@ -126,8 +126,11 @@ def ask_each_server(
     return DnsQueries([(name, record_type)], servers, run, wait_s).responses()
 
 
-def address_questions(names: Iterable[str], settings: ResolverSettings) -> list[DnsQuestion]:
-    record_types = ["A"] if "no-aaaa" in settings.options else ["A", "AAAA"]
+def address_questions(
+    names: Iterable[str], settings: ResolverSettings, ip_version: int | None = None
+) -> list[DnsQuestion]:
+    both = ["A"] if "no-aaaa" in settings.options else ["A", "AAAA"]
+    record_types = {4: ["A"], 6: ["AAAA"], None: both}[ip_version]
     return [(name, record_type) for name in names for record_type in record_types]
 
 
@@ -140,9 +143,10 @@ def local_names(settings: ResolverSettings) -> list[str]:
     return [name for name in names[:MAX_DOMAINS] if len(name) <= MAX_NAME_CHARACTERS]
 
 
-def liveness_questions() -> list[DnsQuestion]:
+def liveness_questions(*, numeric: bool = False) -> list[DnsQuestion]:
     """What a forwarder may answer by itself while its upstream is dead."""
-    return [("localhost", "A"), *reverse_questions(sorted(routes.default_gateways()))[:2]]
+    gateways = [] if numeric else sorted(routes.default_gateways())
+    return [("localhost", "A"), *reverse_questions(gateways)[:2]]
 
 
 def reverse_questions(ips: Iterable[str]) -> list[DnsQuestion]:

@@ -48,7 +48,7 @@ def _survey(
     by_name = servers_by_name(names, settings, servers, run)
     questions, servers = address_questions(names, settings), distinct_servers(by_name)
     ask = partial(DnsQueries, run=run, wait_s=SYSTEM_TIMEOUT_S, options=settings.options)
-    liveness = ask(liveness_questions(), servers)
+    liveness = ask(liveness_questions(numeric=run.numeric), servers)
     found = ResolverEvidence(settings=settings)
     found.responses = ask(questions, by_name, explained=True).responses()
     if len(found.heard) == len(servers):

@@ -1,6 +1,7 @@
 """Opening a session with the service, directly or through a proxy."""
 
 import logging
+import ssl
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -13,8 +14,9 @@ from netscli.core.protocols.errors import SessionError, Stalled
 from netscli.core.protocols.tcp import TcpClient
 from netscli.core.run import Run
 from netscli.core.system.proxy import Proxy
+from netscli.features.diagnose.client_options import ClientOptions
 from netscli.features.diagnose.destination import AppProtocol, Destination
-from netscli.features.diagnose.evidence.service import ServiceAttempt
+from netscli.features.diagnose.evidence.service import ServiceAttempt, Trust
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +27,24 @@ Cookies = dict[str, dict[str, str]]  # By host, then by name.
 def _contexts(*, verify: bool) -> Contexts:
     """Kept for one diagnosis: the trust store is slow to load, and may change before the next."""
     return cache(partial(tls.client_context, verify=verify))
+
+
+def chosen_contexts(options: ClientOptions) -> Contexts | None:
+    """As strict about versions and ciphers as ever, but with the trust that the user chose."""
+
+    def context(alpn: tuple[str, ...]) -> ssl.SSLContext:
+        chosen = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if options.insecure:
+            chosen.check_hostname, chosen.verify_mode = False, ssl.CERT_NONE
+        else:
+            chosen.load_verify_locations(cadata=options.authorities)
+            chosen.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+        chosen.set_ciphers("DEFAULT:@SECLEVEL=2")
+        if alpn:
+            chosen.set_alpn_protocols(alpn)
+        return chosen
+
+    return cache(context) if options.insecure or options.authorities else None
 
 
 class ServiceClient(Struct, frozen=True, kw_only=True):
@@ -44,6 +64,8 @@ class ServiceClient(Struct, frozen=True, kw_only=True):
     server_name: str | None = None  # For TLS, in place of the question's host.
     verifying: Contexts = field(default_factory=partial(_contexts, verify=True))
     lenient: Contexts = field(default_factory=partial(_contexts, verify=False))
+    chosen: Contexts | None = None  # In place of `verifying`, except for the proxy, as in curl.
+    trusts: Trust = "system"
 
     def forwards(self, protocol: AppProtocol) -> bool:
         """Whether the proxy is handed the request itself, and not asked for a tunnel."""
@@ -54,8 +76,8 @@ class ServiceClient(Struct, frozen=True, kw_only=True):
         """Fills the session in as it goes, so that another thread can see how far it is."""
         tcp = TcpClient(self.run, self.wait_s, self.mss)
         name = self.server_name or self.destination.host
-        connection = Connection(tcp, name, self.verifying if self.verify else self.lenient)
-        session.seconds = tcp.seconds
+        connection = Connection(tcp, name, partial(self._context, tcp))
+        session.seconds, session.trusts = tcp.seconds, self.trusts
         try:
             tcp.connect(self.target, self.port)
             session.rtt_s = tcp.rtt_s
@@ -76,6 +98,11 @@ class ServiceClient(Struct, frozen=True, kw_only=True):
             session.phase, session.error,
         )  # fmt: skip
         return session
+
+    def _context(self, tcp: TcpClient, alpn: tuple[str, ...]) -> ssl.SSLContext:
+        if not self.verify:
+            return self.lenient(alpn)
+        return (self.chosen if self.chosen and tcp.phase != "proxy" else self.verifying)(alpn)
 
     def _alpn(self, protocol: AppProtocol) -> tuple[str, ...]:
         return {"http": ("http/1.1",), "h2": ("h2", "http/1.1")}.get(protocol.name, ())
