@@ -71,7 +71,9 @@ Ports = Annotated[
     PortList | None,
     'Up to 4096 ports; "22,80-90" works too. Default: 22, 80, 443',
     InTool(type=list[int]),
-    InCommand("-p", "--ports", action="append", help="Such as 22,80-90 (default: 22,80,443)"),
+    InCommand(
+        "-p", "--ports", action="append", help="Such as ssh,80-90,6000- (default: 22,80,443)"
+    ),
 ]
 Identify = Annotated[
     bool,
@@ -87,7 +89,9 @@ OnlyOpen = Annotated[bool, "List only what is open", InCommand("--open"), Only("
 TargetsArgument = Annotated[
     Targets | None,
     "Addresses, names, subnets, or ranges such as 10.0.0.5-20",
-    InCommand("TARGET", nargs="*"),
+    InCommand(
+        "TARGET", nargs="*", help="Addresses, names, subnets, 10.0.0.5-20, 10.0.0.*, or - for stdin"
+    ),
     InTool(
         "subnet",
         type=str | None,
@@ -103,8 +107,14 @@ class TargetsArgs(Args, kw_only=True):
     targets: TargetsArgument = None
     targets_file: Annotated[
         str | None,
-        "One target a line, or CSV; - for stdin",
+        "One target a line, CSV, or netscli's JSON; - for stdin",
         InCommand(metavar="FILE"),
+        Only("command"),
+    ] = None
+    input_list: Annotated[
+        str | None,
+        "The same, but with any number of targets on a line",
+        InCommand("-iL", metavar="FILE"),
         Only("command"),
     ] = None
     targets_column: Annotated[
@@ -115,8 +125,20 @@ class TargetsArgs(Args, kw_only=True):
     ] = None
     exclude: Exclude = ()
 
+    @property
+    def reads_a_file(self) -> bool:
+        return self.targets_file is not None or self.input_list is not None
+
     def check_usage(self) -> None:
-        if self.targets_column and self.targets_file is None:
+        # Settled here, since only a command may read standard input: a server's is its client.
+        if isinstance(self.targets, list) and "-" in self.targets:
+            if self.targets_file is not None:
+                raise UsageError("the target - cannot go with --targets-file")
+            self.targets = [target for target in self.targets if target != "-"] or None
+            self.targets_file = "-"
+        if self.targets_file == self.input_list == "-":
+            raise UsageError("standard input can be read only once")
+        if self.targets_column and not self.reads_a_file:
             raise UsageError("--targets-column needs --targets-file")
 
 

@@ -13,19 +13,22 @@ from netscli.core.threads import Task
 
 def targets_of(args: TargetsArgs, run: Run) -> list[str]:
     """Empty only if the user gave none, since that means this machine's subnet."""
-    typed, name = listed_targets(args.targets), args.targets_file
-    if name is None:
-        return typed
-    from netscli.core.target_files import read_targets
+    targets = listed_targets(args.targets)
+    for name, like_nmap in ((args.targets_file, False), (args.input_list, True)):
+        if name is None:
+            continue
+        from netscli.core.target_files import read_targets
 
-    # A stray byte in a comment does no harm, and one in a target is refused with its line.
-    text = read_text(name, run, errors="replace")
-    found = read_targets(text, "standard input" if name == "-" else name, args.targets_column)
-    for note in found.notes:
-        run.note(note)
-    for warning in found.warnings:
-        run.warn(warning)
-    return typed + found.targets
+        # A stray byte in a comment does no harm, and one in a target is refused with its line.
+        text = read_text(name, run, errors="replace")
+        source = "standard input" if name == "-" else name
+        found = read_targets(text, source, args.targets_column, like_nmap=like_nmap)
+        for note in found.notes:
+            run.note(note)
+        for warning in found.warnings:
+            run.warn(warning)
+        targets += found.targets
+    return targets
 
 
 def read_text(name: str, run: Run, *, errors: str = "strict") -> str:

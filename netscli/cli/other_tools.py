@@ -46,7 +46,7 @@ NMAP = {
     "--traceroute": "Use 'netscli trace'.",
     "-sC --script": "netscli runs no scripts. For certificates, use 'netscli tls'.",
     "-sA -sF -sN -sX -sM -sW -sO -sY -sI -f -D -S -g --spoof-mac -iR": "netscli has no such scan.",
-    "-oX": "Use --xml, and redirect it.",
+    "-oX": "Use it, or --xml, with scan, sweep, discover or inspect.",
     "-oN -oG -oA": "Use --csv, --json or --xml, and redirect it.",
     "-e": "Use -i.",
     "-R": "Leave it out: names are looked up unless you give -n.",
@@ -76,7 +76,9 @@ def command_advice(typed: str) -> str | None:
 
 def flag_advice(command: str) -> dict[str, str]:
     """For each flag, the rest of a line that starts with it."""
-    return {
+    # Every command with -i would otherwise take it for the interface L.
+    lists = {"-iL": "reads a list of targets, which scan, sweep, discover and watch take."}
+    return lists | {
         flag: f"is a flag of {tool}. {advice}"
         for tool, table in reversed(FLAGS.get(command, {}).items())
         for flag, advice in _by_name(table).items()

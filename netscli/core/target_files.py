@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from ipaddress import ip_interface
 from itertools import islice
+from typing import Any
 
 from msgspec import Struct
 
 from netscli.core.errors import InvalidInput
+from netscli.core.target_rows import addresses_in, own_rows
 from netscli.core.targets import (
     MAX_ADDRESSES,
     HostSpec,
@@ -36,6 +38,7 @@ _MASK_HEADING = re.compile(r".*(maske?|wildcard)|prefix(len|length)?|cidr|bits")
 _OTHER_HOSTS_HEADING = re.compile(
     r"gateway|gw\d*$|router$|nexthop|dns|nameserver|ntp|dhcpserver|broadcast|version|firmware"
 )
+_ADDRESS_AND_NUMBERS = re.compile(r"[0-9]+(\.[0-9]+){3}(,[0-9]+)+,?")
 _SPACE_AFTER_QUOTE = re.compile(r'" +(?=[,;\t|]|$)')
 
 NumberedRow = tuple[int, list[str]]  # The cells, with the line on which they end.
@@ -54,34 +57,57 @@ class _Spreadsheet(Struct):
     sample: list[list[str]]
 
 
-def read_targets(text: str, name: str, column: str | None = None) -> TargetFile:
-    """`name` is the file's, for messages. `column` is a heading, or a number counted from 1."""
+def read_targets(
+    text: str, name: str, column: str | None = None, *, like_nmap: bool = False
+) -> TargetFile:
+    """`name` is the file's, for messages. `column` is a heading, or a number counted from 1.
+
+    Read `like_nmap`, every word of a list is a target, even where it could be a description.
+    """
     # Files joined with `cat` keep each one's byte order mark.
-    lines = text.replace("\ufeff", "").replace("\u200b", "").splitlines()
-    if len(lines) > MAX_LINES:
+    text = text.replace("\ufeff", "").replace("\u200b", "")
+    lines = text.splitlines()
+    if not column and (rows := own_rows(text, lines, name)) is not None:
+        found = _read_own_rows(rows, name)
+    elif len(lines) > MAX_LINES:
         raise InvalidInput(f"{name} has {len(lines):,} lines; the limit is {MAX_LINES:,}.")
-    table = _find_table(lines, column)
-    found = _read_table(lines, table, name, column) if table else _read_list(lines, name)
+    elif table := _find_table(lines, column, guess_headings=not like_nmap):
+        found = _read_table(lines, table, name, column)
+    else:
+        found = _read_list(lines, name, like_nmap)
     if not found.targets:
-        raise InvalidInput(f"{name} lists no targets. Give one a line.")
+        raise InvalidInput(
+            f"{name} lists no targets, so nothing was sent. "
+            "Give one a line, or results that have addresses."
+        )
     return found
 
 
-def _read_list(lines: Sequence[str], name: str) -> TargetFile:
+def _read_own_rows(rows: Sequence[Any], name: str) -> TargetFile:
     targets: dict[str, None] = {}
+    skipped = 0
+    for row in rows:
+        if isinstance(row, str):  # As jq makes them.
+            parse_target(row)
+        words = [row] if isinstance(row, str) else addresses_in(row)
+        skipped += not words
+        _add(targets, words, name)
+    found = TargetFile(list(targets), [f"Read {counted(len(targets), 'target')} from {name}."])
+    if skipped:
+        found.warnings.append(f"Skipped {counted(skipped, 'row')} of {name} with no address.")
+    return found
+
+
+def _read_list(lines: Sequence[str], name: str, like_nmap: bool) -> TargetFile:
+    targets: dict[str, None] = {}
+    room = MAX_LINES  # For repeats, since one short line can stand for many targets.
     for number, whole_line in enumerate(lines, 1):
         if not (line := whole_line.partition("#")[0].strip()):
             continue
         with _on_line(number, name):
-            words = split_targets(line)
-            # In "10.0.0.2 core switch" the words are a description, though they could be names.
-            if len(words) > 1 and not all(map(_is_address, words)):
-                for word in filter(_resembles_an_address, words):
-                    parse_target(word)
-                raise InvalidInput(
-                    "Give one target a line, and put a # before a description. "
-                    "A table needs a row of headings, or --targets-column."
-                )
+            words = split_targets(line, with_octet_ranges=True)
+            if not like_nmap:
+                _require_no_description(line, words)
             cells = [cell.strip(" \"'") for cell in re.split(r"[,;\t]", line)]
             if any(map(is_mask, cells[1:])) and any(_as_host(word) != word for word in words):
                 raise InvalidInput(
@@ -91,8 +117,24 @@ def _read_list(lines: Sequence[str], name: str) -> TargetFile:
             for word in words:
                 require_no_mask(word)
                 parse_target(word)
+        known = len(targets)
         _add(targets, words, name)
+        if (room := room - (len(words) - (len(targets) - known))) < 0:
+            raise InvalidInput(f"{name} repeats targets over {MAX_LINES:,} times. List each once.")
     return TargetFile(list(targets))
+
+
+def _require_no_description(line: str, words: Sequence[str]) -> None:
+    """In "10.0.0.2 core switch" and "10.0.0.2,22", what follows could also be more targets."""
+    if _ADDRESS_AND_NUMBERS.fullmatch(line) or (
+        len(words) > 1 and not all(map(_is_address, words))
+    ):
+        for word in filter(_resembles_an_address, words):
+            parse_target(word)
+        raise InvalidInput(
+            "Give one target a line, and put a # before a description. A table needs a row of "
+            "headings, or --targets-column. If these are all targets, read the file with -iL."
+        )
 
 
 def _read_table(
@@ -137,14 +179,19 @@ def _read_table(
     return found
 
 
-def _find_table(lines: Sequence[str], column: str | None) -> _Spreadsheet | None:
+def _find_table(
+    lines: Sequence[str], column: str | None, *, guess_headings: bool
+) -> _Spreadsheet | None:
     samples: dict[str, list[NumberedRow]] = {}
     for delimiter in DELIMITERS:
         samples[delimiter] = []
         with suppress(InvalidInput):  # Reading the whole table will say what is wrong.
             for row in islice(_rows(lines, delimiter, ""), SAMPLE_ROWS):
                 samples[delimiter].append((row[0], row[1][:SAMPLE_COLUMNS]))
-    tables = [_with_headings(rows, delimiter, column) for delimiter, rows in samples.items()]
+    tables = [
+        _with_headings(rows, delimiter, column, guess_headings)
+        for delimiter, rows in samples.items()
+    ]
     if found := [table for table in tables if table]:
         return max(found, key=lambda table: len(table.headings))
     if not column:
@@ -154,7 +201,7 @@ def _find_table(lines: Sequence[str], column: str | None) -> _Spreadsheet | None
 
 
 def _with_headings(
-    rows: Sequence[NumberedRow], delimiter: str, column: str | None
+    rows: Sequence[NumberedRow], delimiter: str, column: str | None, guess: bool
 ) -> _Spreadsheet | None:
     """The headings come before the first address. What comes before them is a title."""
     first_address = next(
@@ -176,7 +223,8 @@ def _with_headings(
         return None
     above = rows[first_address - 1][1]
     if first_address < len(rows) and 1 < len(above) == len(rows[first_address][1]):
-        return table_from(first_address - 1) if sum(map(bool, above)) > 1 else None
+        is_table = (guess or column) and sum(map(bool, above)) > 1
+        return table_from(first_address - 1) if is_table else None
     # A single column. Its heading must not be one more name in a plain list.
     for index, (_, (cell, *others)) in enumerate(rows[:first_address]):
         is_known = _heading_matches(cell, (*_ADDRESS_HEADINGS, "fqdn|host|hostnames?"))

@@ -1,14 +1,16 @@
 """Hosts and ranges as people type them. Pure parsing: nothing is resolved or expanded here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_interface
 from itertools import islice
 
 from msgspec import Struct
 
+from netscli.core import octet_ranges
 from netscli.core.errors import InvalidInput
+from netscli.core.octet_ranges import OCTET_RANGES
 from netscli.core.ports import parse_port
 from netscli.core.text import quoted
 
@@ -28,6 +30,8 @@ _NAME = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
 _NUMERIC_ENDING = re.compile(r"(?:^|\.)(?:[0-9-]+|0x[0-9a-f]*)\.?$")
 _DASHED = re.compile(r"([0-9]+(?:\.[0-9]+){3}) ?[-\N{EN DASH}] ?([0-9.]+)")
 _DASHED_IPV6 = re.compile(r"([0-9a-f]*:[0-9a-f:]+)[-\N{EN DASH}]([0-9a-f:]+)(?:%(.+))?", re.I)
+_WORD = re.compile(r"[^,; ]+")
+_OCTET_RANGES_OR_WORD = re.compile(rf"[\"']?{OCTET_RANGES.pattern}[\"']?(?![^,; ])|{_WORD.pattern}")
 _DOTTED = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 # No host's address begins like this. ifconfig writes masks in hexadecimal on macOS.
 _MASK = re.compile(r"(?:255|25[24]|24[08]|0)(?:\.[0-9]{1,3}){3}|0xf[0-9a-f]{7}", re.I)
@@ -94,7 +98,10 @@ def parse_host(text: str) -> HostSpec:
             raise InvalidInput("Programs disagree on a URL with a backslash. Give the host alone.")
         host = url[1].replace("%25", "%")
     elif (
-        "/" in _with_prefix_length(text) or _DASHED.fullmatch(text) or _DASHED_IPV6.fullmatch(text)
+        "/" in _with_prefix_length(text)
+        or _DASHED.fullmatch(text)
+        or _DASHED_IPV6.fullmatch(text)
+        or (OCTET_RANGES.fullmatch(text) and not _DOTTED.fullmatch(text))
     ):
         raise InvalidInput(
             f"{quoted(text)} is not one host. Give a single address or name; "
@@ -131,9 +138,13 @@ def listed_targets(targets: Targets | None) -> list[str]:
 
 def each_target(words: Iterable[str]) -> list[str]:
     """Split command-line words, each of which may be a list, into single targets."""
-    groups = [split_targets(word) for word in _within_the_limit(words)]
-    if not all(groups):  # Such as an unset shell variable.
-        raise InvalidInput("A target is empty. Give an address, a name or a range.")
+
+    def split(word: str) -> list[str]:
+        if not (group := split_targets(word, with_octet_ranges=True)):  # An unset shell variable?
+            raise InvalidInput("A target is empty. Give an address, a name or a range.")
+        return group
+
+    groups = map(split, _within_the_limit(words))
     # A shell makes two words of an address and its mask.
     targets = _joined_to_masks(_within_the_limit(target for group in groups for target in group))
     for target in targets:
@@ -141,14 +152,17 @@ def each_target(words: Iterable[str]) -> list[str]:
     return targets
 
 
-def split_targets(text: str) -> list[str]:
+def split_targets(text: str, *, with_octet_ranges: bool = False) -> list[str]:
     """The targets in a list separated by commas, semicolons or spaces. A mask joins its address."""
     if _URL.fullmatch(text := text.strip()) and " " not in text:
         return [text]
     words = " ".join(text.split())
     joined = re.sub(r"(?<=[0-9]) ?([-/\N{EN DASH}]) ?(?=[0-9])", r"\1", words)
-    unquoted = (word[0].strip("\"'") for word in re.finditer(r"[^,; ]+", joined))
-    return _joined_to_masks(_within_the_limit(filter(None, unquoted)))
+    found = (_OCTET_RANGES_OR_WORD if with_octet_ranges else _WORD).finditer(joined)
+    targets: Iterator[str] = filter(None, (word[0].strip("\"'") for word in found))
+    if with_octet_ranges:
+        targets = (part for word in targets for part in octet_ranges.expand(word, MAX_ADDRESSES))
+    return _joined_to_masks(_within_the_limit(targets))
 
 
 def is_mask(text: str) -> bool:

@@ -64,6 +64,17 @@ def some_of(items: Sequence[object], limit: int = 5, *, separator: str = ", ") -
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
 
 
+def as_ranges(numbers: Iterable[int]) -> list[str]:
+    """Such as "22" and "80-90"."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and number <= runs[-1][1] + 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return [f"{first}-{last}" if last > first else str(first) for first, last in runs]
+
+
 def parse_boolean(text: str) -> bool | None:
     word = text.strip().lower()
     if word in ("true", "1", "yes", "on"):

@@ -108,12 +108,19 @@ class _LocalNetworks:
 
 
 def _answers(coverage: ScanCoverage, local: _LocalNetworks) -> Iterator[tuple[SeenHost, bool]]:
+    ports: dict[str, list[PortsSeen]] = {}
+    answered: dict[str, None] = {}
+    for survey in coverage.surveys:
+        for scan in survey.scans:
+            services = list(map(_service, survey.open_rows(scan)))
+            found = PortsSeen(survey.protocol, spans.of(survey.settled(scan)), services)
+            ports.setdefault(scan.target.label, []).append(found)
+            if scan.first_host_answer():
+                answered[scan.target.label] = None
+
     def answer(seen: SeenHost, confirmed: bool) -> tuple[SeenHost, bool]:
-        ports = coverage.ports.get(seen.ip)
-        confirmed = confirmed or bool(ports and ports.host_answered)
-        if ports and confirmed:
-            services = list(map(_service, ports.open_ports))
-            seen.ports = PortsSeen(ports.protocol, spans.of(ports.settled), services)
+        if confirmed := confirmed or seen.ip in answered:
+            seen.ports = ports.get(seen.ip, [])
         seen.is_self = seen.ip.partition("%")[0] in local.own
         return seen, confirmed
 
@@ -122,7 +129,7 @@ def _answers(coverage: ScanCoverage, local: _LocalNetworks) -> Iterator[tuple[Se
     elif coverage.hosts:
         yield from (answer(_described(host), host.confirmed) for host in coverage.hosts)
     else:
-        for ip in (ip for ip, ports in coverage.ports.items() if ports.host_answered):
+        for ip in answered:
             mac = local.mac_of(ip)
             random = vendors.is_randomised(mac, ip.partition("%")[0])
             yield answer(SeenHost(ip=ip, mac=mac, random_mac=random), True)

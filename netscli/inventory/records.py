@@ -45,7 +45,7 @@ class SeenHost(Struct, kw_only=True):
     kind: str | None = None
     is_self: bool = False
     random_mac: bool = False
-    ports: PortsSeen | None = None
+    ports: list[PortsSeen] = []
     identity: dict[IdentityPart, Claim] = {}
 
 

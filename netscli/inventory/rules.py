@@ -126,9 +126,9 @@ class NetworkUpdate:
         device.is_gateway = self._network.gateway in device.addresses
         for seen in answers:
             _describe(device, seen)
-            if seen.ports:
+            for ports in seen.ports:
                 self.events += compare_ports(
-                    device, seen.ip, seen.ports, self._period, complete=self._observation.complete
+                    device, seen.ip, ports, self._period, complete=self._observation.complete
                 )
         self.touched[id(device)] = device
 

@@ -19,6 +19,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     allow_targets: TargetList
     deny_targets: TargetList
     max_ports: int
+    max_ports_is_set: bool
     call_timeout_s: int
     capture_folder: Path
     capture_max_bytes: int
@@ -47,6 +48,7 @@ def read(values: Values) -> Settings:
             values.restriction("NETSCLI_MCP_DENY_TARGETS"), from_every_source=True
         ),
         max_ports=values.number("NETSCLI_MAX_PORTS", DEFAULT_MAX_PORTS, HIGHEST_PORT),
+        max_ports_is_set=bool(values.text("NETSCLI_MAX_PORTS")),
         call_timeout_s=values.number("NETSCLI_MCP_CALL_TIMEOUT", 50, 3600),
         capture_folder=values.path("NETSCLI_CAPTURE_DIR", data_folder / "captures"),
         capture_max_bytes=values.number("NETSCLI_CAPTURE_MAX_MB", 256, 1_000_000) * 10**6,

@@ -32,7 +32,7 @@ def visit(subnet, chance, *, quiet):
             mac=f"02:00:00:00:{subnet:02X}:{host:02X}",
             hostname=f"host-{subnet}-{host}.example",
             vendor="Example Devices",
-            ports=USUAL if quiet or chance.random() > 0.02 else UNUSUAL,
+            ports=[USUAL if quiet or chance.random() > 0.02 else UNUSUAL],
         )
         for host in range(1, HOSTS + 1)
         if quiet or chance.random() > 0.1

@@ -21,7 +21,10 @@ def visit(hosts, *, searched=(1, 254), doubtful=None, ports=None, gateway=1, tab
         subnets=[spans.between(ip(0), ip(255))],
         gateway=gateway and ip(gateway),
         gateway_mac=mac(table),
-        seen=[SeenHost(ip=ip(host), mac=mac(each), ports=ports) for host, each in hosts.items()],
+        seen=[
+            SeenHost(ip=ip(host), mac=mac(each), ports=[ports] if ports else [])
+            for host, each in hosts.items()
+        ],
         unconfirmed=[
             SeenHost(ip=ip(host), mac=mac(each)) for host, each in (doubtful or {}).items()
         ],

@@ -3,29 +3,24 @@
 import itertools
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
-from operator import attrgetter
-from typing import Literal
-
-from msgspec import Struct
 
 from netscli.core.errors import CouldNotTest
-from netscli.core.identify import datagrams
-from netscli.core.identify.identity import ServiceIdentity
-from netscli.core.identify.port_names import TCP_NAMES, UDP_NAMES
-from netscli.core.policy import Endpoint, Target
-from netscli.core.ports import PRINTER_PORTS, PortList
-from netscli.core.results import Outcome, Port, milliseconds
+from netscli.core.identify.port_names import TCP_NAMES
+from netscli.core.policy import Target
+from netscli.core.ports import PRINTER_PORTS, PortList, Protocol
+from netscli.core.results import Outcome, Port
 from netscli.core.run import DEFAULT_CONCURRENCY, Run
 from netscli.core.scanners import middlebox
 from netscli.core.scanners.hosts import neighbour_table
 from netscli.core.scanners.link_watch import LinkWatch
 from netscli.core.scanners.middlebox import Controls, Doubt
+from netscli.core.scanners.port_survey import PortSurvey, by_host, total_counts
 from netscli.core.scanners.ports import connect, scan_engine, syn, udp
-from netscli.core.scanners.ports.host_scan import GiveUpReason, HostScan, PortAnswer, RetryPolicy
+from netscli.core.scanners.ports.host_scan import GiveUpReason, HostScan, RetryPolicy
 from netscli.core.scanners.ports.port_plan import PortPlan, choose_ports
-from netscli.core.scanners.scan_coverage import PortCoverage, ScanCoverage
+from netscli.core.scanners.scan_coverage import ScanCoverage
 from netscli.core.scanners.unverified_ports import (
     IN_DOUBT,
     LINK_DOWN,
@@ -37,111 +32,11 @@ from netscli.core.text import counted, some_of
 
 log = logging.getLogger(__name__)
 
-LISTED_IN_FULL = 32
 MANY_PORTS = 256  # From here on, a host is worth the set-up of a faster transport.
 # Hosts send about one ICMP error a second, so telling every closed UDP port could take hours.
 LONGEST_UDP_ROUND_S = 15.0
 # Of the ports of a host that may accept on all, since each silent one takes seconds.
 MOST_ASKED_IN_DOUBT, MOST_ASKED_IN_DOUBT_IN_ALL = 96, 768
-
-NOT_TESTED = PortAnswer("error", "not-tested", detail="the scan ended before this port was settled")
-SILENT_TCP = PortAnswer("filtered", "no-response")
-SILENT_UDP = PortAnswer("open|filtered", "no-response")
-
-
-class PortSurvey(Struct):
-    """The result of one port scan. Rows are built only for the ports that someone will read."""
-
-    scans: list[HostScan]
-    ports: Sequence[int]  # Of all the hosts together.
-    size: int  # Every host's ports, added up.
-    udp: bool
-    identities: dict[Endpoint, ServiceIdentity] = {}
-    doubted: set[HostScan] = set()  # A middlebox may have given some of their answers.
-    link_failed: bool = False
-
-    @property
-    def protocol(self) -> Literal["tcp", "udp"]:
-        return "udp" if self.udp else "tcp"
-
-    def record_in(self, coverage: ScanCoverage) -> None:
-        coverage.ports = {host.target.label: self._ports_covered(host) for host in self.scans}
-        coverage.link_failed |= self.link_failed
-
-    def _ports_covered(self, host: HostScan) -> PortCoverage:
-        answers, settled = host.answers.items(), host.ports
-        if self.udp or not host.finished or host.gave_up:  # Silence settles nothing.
-            settled = [port for port, answer in answers if answer.status in ("open", "closed")]
-        elif untested := {
-            port
-            for port, answer in answers
-            if answer.status == "error" or answer.reason in IN_DOUBT
-        }:
-            settled = [port for port in settled if port not in untested]
-        host_answered = bool(host.first_host_answer())
-        return PortCoverage(self.protocol, host_answered, settled, self.open_rows(host))
-
-    def rows(self, host: HostScan, include_closed: bool | None) -> list[Port]:
-        if include_closed or (include_closed is None and self.size <= LISTED_IN_FULL):
-            return [self._row(host, port) for port in sorted(host.ports)]
-        answers = self._answers(host) if self.udp else host.answers.items()
-        notable = [
-            port
-            for port, answer in answers
-            if answer.status not in ("closed", "filtered")
-            and answer is not NOT_TESTED
-            and answer.reason not in (*IN_DOUBT, LINK_DOWN)
-        ]
-        return [self._row(host, port) for port in sorted(notable)]
-
-    def open_rows(self, host: HostScan) -> list[Port]:
-        return [self._row(host, port) for port in host.open_ports]
-
-    def counts(self) -> dict[str, int]:
-        tally: Counter[str] = Counter(open=0, closed=0, filtered=0)
-        for host in self.scans:
-            tally.update(map(attrgetter("status"), host.answers.values()))
-            if len(host.answers) < len(host.ports):
-                tally.update(
-                    "not_tested" if answer is NOT_TESTED else answer.status
-                    for port, answer in self._answers(host)
-                    if port not in host.answers
-                )
-        return {"ports": self.size, **tally}
-
-    def _answers(self, host: HostScan) -> Iterator[tuple[int, PortAnswer]]:
-        return ((port, host.answers.get(port) or self._silence(host, port)) for port in host.ports)
-
-    def _silence(self, host: HostScan, port: int) -> PortAnswer:
-        if not host.silent_twice(port):
-            return NOT_TESTED
-        return SILENT_UDP if self.udp else SILENT_TCP
-
-    def _row(self, host: HostScan, port: int) -> Port:
-        answer = host.answers.get(port) or self._silence(host, port)
-        if isinstance(answer.detail, bytes):
-            identity = datagrams.recognise(port, answer.detail)
-        else:
-            identity = self.identities.get((host.target, port)) or ServiceIdentity(
-                error=answer.detail
-            )
-        return Port(
-            port=port,
-            protocol=self.protocol,
-            open=answer.status == "open",
-            status=answer.status,
-            service=identity.service or (UDP_NAMES if self.udp else TCP_NAMES).get(port),
-            product=identity.product,
-            version=identity.version,
-            latency_ms=milliseconds(answer.rtt_s),
-            banner=identity.banner,
-            http=identity.http,
-            tls=identity.tls,
-            error=identity.error,
-            ip=host.target.label,
-            reason=answer.reason,
-            service_confirmed=bool(identity.service),
-        )
 
 
 def scan(
@@ -155,14 +50,47 @@ def scan(
     coverage: ScanCoverage | None = None,
 ) -> Outcome[list[Port]]:
     """With `identify` off, a TCP port is sent no bytes."""
-    chosen = choose_ports(targets, ports, run, udp=udp)
-    survey = survey_ports(targets, chosen, run, udp=udp, identify=identify, controls=Controls())
-    require_something_tested(survey)
-    explain_total_silence(survey.scans, run)
-    rows = [row for host in survey.scans for row in survey.rows(host, include_closed)]
+    plans = choose_ports(targets, ports, run, udp=udp)
+    surveys = survey_protocols(targets, plans, run, identify=identify, controls=Controls())
+    require_something_tested(*surveys)
+    hosts = by_host(surveys).values()
+    unheard = [parts for parts in hosts if not any(host.first_host_answer() for _, host in parts)]
+    explain_total_silence([parts[0][1] for parts in unheard], run)
+    rows = [
+        row
+        for parts in hosts
+        for survey, host in parts
+        for row in survey.rows(host, include_closed)
+    ]
     if coverage:
-        survey.record_in(coverage)
-    return run.finish(rows, **survey.counts())
+        coverage.add(surveys)
+    return run.finish(rows, **total_counts(surveys))
+
+
+def survey_protocols(
+    targets: Sequence[Target],
+    plans: Mapping[Protocol, PortPlan],
+    run: Run,
+    *,
+    identify: bool,
+    controls: Controls,
+    round_trips_s: Mapping[str, float | None] | None = None,
+) -> list[PortSurvey]:
+    """One after another, so that the protocols never share a host's rate limit."""
+    surveys = []
+    for number, (protocol, plan) in enumerate(plans.items()):
+        with run.phase(number / len(plans), (number + 1) / len(plans)):
+            survey = survey_ports(
+                targets,
+                plan,
+                run,
+                udp=protocol == "udp",
+                identify=identify,
+                round_trips_s=round_trips_s,
+                controls=controls,
+            )
+        surveys.append(survey)
+    return surveys
 
 
 def survey_ports(
@@ -174,6 +102,7 @@ def survey_ports(
     identify: bool = True,
     round_trips_s: Mapping[str, float | None] | None = None,
     controls: Controls | None = None,
+    printer_ports: Collection[int] = PRINTER_PORTS,
 ) -> PortSurvey:
     """With `controls`, answers that a middlebox may have given are checked."""
     plan = ports if isinstance(ports, PortPlan) else PortPlan(ports)
@@ -188,6 +117,7 @@ def survey_ports(
     ]
     size = sum(len(host.ports) for host in scans)
     survey = PortSurvey(scans, sorted(set().union(*lists.values())), size, udp)
+    survey.by_syn = isinstance(transport, syn.SynTransport)
     with LinkWatch(interfaces.adapters()) as links:
         links.add(targets)
         cut_off = links.cut_off()
@@ -200,7 +130,7 @@ def survey_ports(
 
         if identify and not udp:
             doubts = _scan_and_identify(
-                run_scans, check, survey, controls.hosts if controls else (), run
+                run_scans, check, survey, controls.hosts if controls else (), printer_ports, run
             )
         else:
             run_scans()
@@ -209,16 +139,15 @@ def survey_ports(
     discount_silence(failures, scans, run)
     survey.doubted = discount_answers(doubts, survey.identities, run)
     if live:
-        _report_coverage(survey, run, by_syn=isinstance(transport, syn.SynTransport))
+        _report_coverage(survey, run)
     _report_gaps(survey, run)
     return survey
 
 
-def require_something_tested(survey: PortSurvey) -> None:
-    causes = [host.local_failure() for host in survey.scans]
+def require_something_tested(*surveys: PortSurvey) -> None:
+    causes = [host.local_failure() for survey in surveys for host in survey.scans]
     if all(causes):
-        labels = some_of([host.target.label for host in survey.scans])
-        raise CouldNotTest(f"Could not test {labels}: {causes[0]}.")
+        raise CouldNotTest(f"Could not test {some_of(list(by_host(surveys)))}: {causes[0]}.")
 
 
 def explain_total_silence(scans: Sequence[HostScan], run: Run) -> None:
@@ -308,6 +237,7 @@ def _scan_and_identify(
     check: Callable[[], list[Doubt]],
     survey: PortSurvey,
     known_hosts: Collection[str],
+    printer_ports: Collection[int],
     run: Run,
 ) -> list[Doubt]:
     """A host's services are probed after its port scan, so the two never share a rate limit."""
@@ -318,7 +248,7 @@ def _scan_and_identify(
 
     def identify_ports(host: HostScan, ports: Sequence[int]) -> None:
         for port in ports:
-            if port in PRINTER_PORTS:
+            if port in printer_ports:
                 spared.add(port)
             else:
                 services.add(host.target, port)
@@ -374,10 +304,11 @@ def _likeliest_first(ports: Sequence[int]) -> list[int]:
     ]
 
 
-def _report_coverage(survey: PortSurvey, run: Run, *, by_syn: bool) -> None:
+def _report_coverage(survey: PortSurvey, run: Run) -> None:
     scans = survey.scans
     verb = "Probed" if all(host.finished for host in scans) else "Began probing"
     same = survey.size == len(scans) * len(survey.ports)
     ports = counted(len(survey.ports) if same else survey.size, f"{survey.protocol.upper()} port")
     hosts = scans[0].target.label if len(scans) == 1 else counted(len(scans), "host")
-    run.note(f"{verb} {ports}{'' if same else ' in all'} on {hosts}{', by SYN' if by_syn else ''}.")
+    method = ", by SYN" if survey.by_syn else ""
+    run.note(f"{verb} {ports}{'' if same else ' in all'} on {hosts}{method}.")

@@ -1,21 +1,15 @@
 """What a scan covered and saw, whichever rows its caller asked to be shown."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from netscli.core.policy import Prefix, Target
-from netscli.core.results import Host, Inspection, Port
+from netscli.core.results import Host, Inspection
 
-
-class PortCoverage(Struct, frozen=True):
-    """What a port scan established about one host."""
-
-    protocol: Literal["tcp", "udp"]
-    host_answered: bool
-    settled: Sequence[int]  # Ports whose state is known: any that is not open is really not open.
-    open_ports: Sequence[Port]
+if TYPE_CHECKING:  # Discovery alone need not load the port scanner.
+    from netscli.core.scanners.port_survey import PortSurvey
 
 
 class ScanCoverage(Struct):
@@ -26,5 +20,10 @@ class ScanCoverage(Struct):
     prefixes: Sequence[Prefix] = ()
     hosts: Sequence[Host] = ()
     inspection: Inspection | None = None
-    ports: Mapping[str, PortCoverage] = {}  # By address.
+    surveys: Sequence["PortSurvey"] = ()
     link_failed: bool = False  # This machine's own link did, so none of this is to be remembered.
+    is_recorded: bool = False  # The history has compared it with what it knew.
+
+    def add(self, surveys: Sequence["PortSurvey"]) -> None:
+        self.surveys = [*self.surveys, *surveys]
+        self.link_failed |= any(survey.link_failed for survey in surveys)

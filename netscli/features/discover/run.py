@@ -8,7 +8,12 @@ from netscli.core.scanners.discovery import discover as discovery
 from netscli.core.scanners.scan_coverage import ScanCoverage
 from netscli.features.discover.spec import DiscoverArgs
 from netscli.features.history.recording import recorded
+from netscli.features.scan import command
 from netscli.runtime import Call
+
+
+def discover_as_command(args: DiscoverArgs, call: Call) -> Outcome[list[Host]]:
+    return command.reported(partial(discover, args, call), args, call)
 
 
 def discover(

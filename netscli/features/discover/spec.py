@@ -5,10 +5,15 @@ from netscli.capability.common import ResolveNames, ScanningArgs
 from netscli.capability.parameters import InTool
 from netscli.core.results import Host
 from netscli.features.history.events import DevicesChanged
+from netscli.features.scan.flags import FailOnChange, Xml, XmlFile
 
 
 class DiscoverArgs(ScanningArgs, kw_only=True):
     resolve: Annotated[ResolveNames, InTool("resolveHostnames")] = False
+    xml: Xml = False
+    xml_file: XmlFile = None
+    fail_on_change: FailOnChange = False
+    output_format: str | None = None
 
 
 DISCOVER = Capability(
@@ -35,6 +40,7 @@ DISCOVER = Capability(
         TABULAR,
         details="With no target, it searches this machine's own subnet.",
         examples=["", "10.0.0.0/24 10.0.1.5-20 --exclude 10.0.0.1", "-i eth1 --json"],
+        run="netscli.features.discover.run:discover_as_command",
     ),
     function=Function("discover", ["targets"]),
 )

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from netscli.core.results import Host, Outcome
 from netscli.core.text import counted, make_and_model
 from netscli.features.discover.spec import DiscoverArgs
+from netscli.features.scan.command import ReportView
 from netscli.output.cells import Cell, Column, brand, duration
 from netscli.output.screen import Screen
-from netscli.output.view import View
 
 # The least that a vendor, a name and a model are squeezed into.
 CUT_WIDTH, WRAPPED_WIDTH, DEVICE_WIDTH = 13, 18, 26
@@ -16,10 +16,10 @@ IDENTITY_COLUMNS = (
 )  # fmt: skip
 
 
-class DiscoverView(View[DiscoverArgs, list[Host]]):
+class DiscoverView(ReportView[DiscoverArgs, list[Host]]):
     last_columns = IDENTITY_COLUMNS
 
-    def show(self, screen: Screen, outcome: Outcome[list[Host]]) -> None:
+    def show_text(self, screen: Screen, outcome: Outcome[list[Host]]) -> None:
         columns = [
             Column("ADDRESS"),
             Column("NAME", wraps=True),

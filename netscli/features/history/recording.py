@@ -40,6 +40,7 @@ def recorded(
     except Exception as error:  # Whatever went wrong, the scan's own result still stands.
         outcome.warnings.append(f"This scan was not recorded. {user_message(error)}")
     else:
+        coverage.is_recorded = True
         if changes:
             run.emit(DevicesChanged(changes))
     return outcome

@@ -13,7 +13,7 @@ from netscli.capability import (
     Tool,
 )
 from netscli.capability.common import Count, Offset
-from netscli.capability.parameters import Args, InCommand, InTool
+from netscli.capability.parameters import Args, InCommand, InTool, Only
 from netscli.inventory.results import ChangeLog, InventoryChange, KnownDevice, SwitchPort
 
 MAX_TOOL_ROWS = 5000
@@ -108,6 +108,7 @@ class ChangesArgs(Args):
         f"Such as 7d, yesterday or an ISO 8601 time. Default: {DEFAULT_SINCE}",
         InCommand(metavar="WHEN"),
     ] = None
+    fail_on_change: Annotated[bool, "Exit with 1 if anything changed", Only("command")] = False
     limit: int | None = None
 
 

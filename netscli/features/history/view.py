@@ -1,6 +1,7 @@
 """Known devices and their changes as text."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from netscli.core.results import Outcome
 from netscli.core.text import counted
@@ -8,7 +9,7 @@ from netscli.features.history.spec import ChangesArgs, DevicesArgs, LabelArgs
 from netscli.inventory.results import ChangeLog, InventoryChange, KnownDevice
 from netscli.output.cells import Cell, Column, brand, local_time, shown_of
 from netscli.output.screen import Screen
-from netscli.output.view import View
+from netscli.output.view import FAILED, PARTIAL, View
 
 CHANGE_STYLES = {
     "new": "green",
@@ -66,16 +67,28 @@ class ChangesView(View[ChangesArgs, ChangeLog]):
     def rows(self, value: ChangeLog) -> list[InventoryChange]:
         return value.changes
 
+    def exit_status(self, outcome: Outcome[ChangeLog]) -> int | None:
+        if not self.args.fail_on_change:
+            return None
+        log, moment = outcome.value, datetime.fromisoformat
+        if log.changes:
+            return FAILED
+        # With no scan in that time, no change could have been noticed.
+        return None if log.last_scan and moment(log.last_scan) >= moment(log.since) else PARTIAL
+
+
+def change_text(change: InventoryChange) -> str:
+    return f"{_heading(change)[0]}  {change.ip}  {_details(change)}".rstrip()
+
 
 def change_line(screen: Screen, change: InventoryChange) -> None:
-    word, style = _heading(change)
-    text = f"{local_time(change.time, '%Y-%m-%d %H:%M:%S')}  {word}  {change.ip}"
-    screen.line(f"{text}  {_details(change)}".rstrip(), style)
+    time = local_time(change.time, "%Y-%m-%d %H:%M:%S")
+    screen.line(f"{time}  {change_text(change)}", _heading(change)[1])
 
 
 def _device_row(device: KnownDevice) -> Sequence[Cell]:
     name = (device.label, "bold") if device.label else device.best_name
-    ports = " ".join(str(service.port) for service in device.services)
+    ports = " ".join(f"{'U:' * (known.protocol == 'udp')}{known.port}" for known in device.services)
     place = str(device.switch_port) if device.switch_port else None
     gone = ("gone " + local_time(device.last_seen, "%Y-%m-%d"), "red")
     seen = gone if device.gone else local_time(device.last_seen)

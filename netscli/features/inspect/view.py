@@ -3,14 +3,14 @@
 from netscli.core.results import Inspection, Outcome, Supply
 from netscli.features.inspect.spec import InspectArgs
 from netscli.features.ping.view import ping_result
+from netscli.features.scan.command import ReportView
 from netscli.features.scan.view import port_count, port_table
 from netscli.output.cells import Cell
 from netscli.output.screen import Screen
-from netscli.output.view import View
 
 
-class InspectView(View[InspectArgs, Inspection]):
-    def show(self, screen: Screen, outcome: Outcome[Inspection]) -> None:
+class InspectView(ReportView[InspectArgs, Inspection]):
+    def show_text(self, screen: Screen, outcome: Outcome[Inspection]) -> None:
         host, hint = outcome.value, outcome.value.os_hint
         system = hint.family + (f" ({hint.detail})" if hint.detail else "") if hint else None
         screen.facts(

@@ -5,20 +5,28 @@ from itertools import groupby
 
 from netscli.core.results import EXPIRY_WARNING_DAYS, Outcome, Port, Tls
 from netscli.core.text import counted
+from netscli.features.scan.command import ReportView
 from netscli.features.scan.spec import ScanArgs
 from netscli.output.cells import Cell, Column
 from netscli.output.screen import Screen
-from netscli.output.view import View
+from netscli.output.view import FAILED, PARTIAL
 
 STATUS_STYLES = {"open": "green", "closed": "dim", "error": "red"}
 
 
-class ScanView(View[ScanArgs, list[Port]]):
-    def show(self, screen: Screen, outcome: Outcome[list[Port]]) -> None:
+class ScanView(ReportView[ScanArgs, list[Port]]):
+    def show_text(self, screen: Screen, outcome: Outcome[list[Port]]) -> None:
         for ip, ports in groupby(outcome.value, key=lambda port: port.ip):
             screen.line(ip, "bold cyan")
             port_table(screen, list(ports))
         screen.line(port_count(outcome.counts))
+
+    def exit_status(self, outcome: Outcome[list[Port]]) -> int | None:
+        counts, status = outcome.counts, super().exit_status(outcome)
+        if status == FAILED or not self.args.fail_on_closed or counts["open"] == counts["ports"]:
+            return status
+        untested = counts.get("error", 0) + counts.get("not_tested", 0)
+        return FAILED if counts["open"] + untested < counts["ports"] else PARTIAL
 
 
 def port_count(counts: Mapping[str, int]) -> str:

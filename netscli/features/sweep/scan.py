@@ -9,7 +9,8 @@ from netscli.core.results import Outcome, SweptHost
 from netscli.core.run import Run
 from netscli.core.scanners.discovery.discover import find_hosts
 from netscli.core.scanners.middlebox import Controls
-from netscli.core.scanners.port_scan import survey_ports
+from netscli.core.scanners.port_scan import survey_protocols
+from netscli.core.scanners.port_survey import by_host, total_counts
 from netscli.core.scanners.ports.port_plan import choose_ports
 from netscli.core.scanners.scan_coverage import ScanCoverage
 
@@ -24,16 +25,17 @@ def sweep(
     coverage: ScanCoverage | None = None,
 ) -> Outcome[list[SweptHost]]:
     approved = run.policy.targets(targets, run, searching=True)
-    chosen = choose_ports(approved.hosts, ports, run)
+    plans = choose_ports(approved.hosts, ports, run)
+    per_host = sum(len(plan.usual) for plan in plans.values())
     coverage = coverage or ScanCoverage()
     with run.phase(0, 0.4):
         found = find_hosts(approved, run, coverage, wait_for_names=wait_for_names)
     hosts = found.hosts
     if not hosts:
         return run.finish([], **found.counts)
-    if len(hosts) * len(chosen.usual) > MAX_HOSTS_TIMES_PORTS:  # A prefix is not counted earlier.
+    if len(hosts) * per_host > MAX_HOSTS_TIMES_PORTS:  # A prefix is not counted earlier.
         raise Refused(
-            f"The {len(hosts):,} hosts found, with {len(chosen.usual):,} ports each, exceed the "
+            f"The {len(hosts):,} hosts found, with {per_host:,} ports each, exceed the "
             f"limit of {MAX_HOSTS_TIMES_PORTS:,} probes. No port was scanned. Use fewer ports."
         )
     listed = {host.target.label for host in hosts}
@@ -42,18 +44,18 @@ def sweep(
         vacant=[target for target in coverage.searched if target.label not in listed],
     )
     with run.phase(0.4, 1):
-        survey = survey_ports(
+        surveys = survey_protocols(
             [host.target for host in hosts],
-            chosen,
+            plans,
             run,
             identify=identify,
             round_trips_s={host.target.label: host.rtt_s for host in hosts},
             controls=controls,
         )
-    rows = [
-        SweptHost(found.row(host, open_ports), open_ports)
-        for host, open_ports in zip(hosts, map(survey.open_rows, survey.scans), strict=True)
-    ]
+    rows = []
+    for host, parts in zip(hosts, by_host(surveys).values(), strict=True):
+        open_ports = [port for survey, scan in parts for port in survey.open_rows(scan)]
+        rows.append(SweptHost(found.row(host, open_ports), open_ports))
     coverage.hosts = [row.host for row in rows]
-    survey.record_in(coverage)
-    return run.finish(rows, **found.counts, **survey.counts())
+    coverage.add(surveys)
+    return run.finish(rows, **found.counts, **total_counts(surveys))

@@ -1,12 +1,19 @@
 from netscli.capability import TABULAR, Capability, Command, Effects, Function, Group, Tool
-from netscli.capability.common import MAX_PORTS_FLAG, Identify, OnlyOpen, Ports
+from netscli.capability.common import MAX_PORTS_FLAG, Identify, OnlyOpen
 from netscli.core.results import SweptHost
 from netscli.features.discover.spec import DiscoverArgs
 from netscli.features.history.events import DevicesChanged
+from netscli.features.scan.flags import (
+    Fast,
+    PortsOfBothProtocols,
+    TopPorts,
+)
 
 
 class SweepArgs(DiscoverArgs, kw_only=True):
-    ports: Ports = None
+    ports: PortsOfBothProtocols = None
+    top_ports: TopPorts = None
+    fast: Fast = False
     identify: Identify = True
     only_open: OnlyOpen = False
 
@@ -35,6 +42,7 @@ SWEEP = Capability(
         details="With no target, it searches this machine's own subnet.",
         examples=["-p 22,80,443,8080 --open", "--targets-file sites.txt --csv"],
         settings=[MAX_PORTS_FLAG],
+        run="netscli.features.sweep.run:sweep_as_command",
     ),
     function=Function("sweep", ["targets", "ports"]),
 )

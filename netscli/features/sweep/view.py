@@ -16,17 +16,17 @@ from netscli.features.discover.view import (
     host_table,
     name,
 )
+from netscli.features.scan.command import ReportView
 from netscli.features.scan.view import service
 from netscli.features.sweep.spec import SweepArgs
 from netscli.output.cells import Cell, Column
 from netscli.output.screen import Screen
-from netscli.output.view import View
 
 
-class SweepView(View[SweepArgs, list[SweptHost]]):
+class SweepView(ReportView[SweepArgs, list[SweptHost]]):
     last_columns = IDENTITY_COLUMNS
 
-    def show(self, screen: Screen, outcome: Outcome[list[SweptHost]]) -> None:
+    def show_text(self, screen: Screen, outcome: Outcome[list[SweptHost]]) -> None:
         hosts = [swept.host for swept in outcome.value]
         columns = [
             Column("ADDRESS"),
@@ -55,5 +55,8 @@ class SweepView(View[SweepArgs, list[SweptHost]]):
 
 def _row(swept: SweptHost) -> Sequence[Cell]:
     host = swept.host
-    ports = " ".join(f"{port.port}/{service(port) or '?'}" for port in swept.open_ports)
+    ports = " ".join(
+        f"{'U:' * (port.protocol == 'udp')}{port.port}/{service(port) or '?'}"
+        for port in swept.open_ports
+    )
     return address(host), name(host), device(host), host.kind, ports

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from netscli.core.clock import monotonic
 from netscli.core.policy import Target
-from netscli.core.ports import DEFAULT_TCP_PORTS, PortList
+from netscli.core.ports import DEFAULT_TCP_PORTS, PortList, parse_ports
 from netscli.core.results import Outcome, SweptHost
 from netscli.core.run import Run
 from netscli.core.scanners.ports import connect, scan_engine, syn
@@ -47,7 +47,7 @@ class _Known(Struct):
 
 class PortWatch:
     def __init__(self, ports: PortList, call: Call) -> None:
-        self._asked, self._call = ports, call
+        self._asked, self._call = parse_ports(ports), call
         self._known: dict[Device, _Known] | None = None
 
     def scan(self, targets: Sequence[str]) -> Outcome[Any]:

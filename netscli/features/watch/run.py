@@ -49,6 +49,8 @@ def watch(args: WatchArgs, call: Call) -> Outcome[list[InventoryChange]]:
         for last in _rounds(targets, args, Call(run, runtime)):
             end_round()
             run.emit(last)
+            if changes and args.fail_on_change:
+                break
     warnings = list(dict.fromkeys([*last.warnings, *failures]))
     return Outcome(list(changes), warnings, [], {"rounds": last.number}, False)
 

@@ -45,6 +45,9 @@ class WatchArgs(ScanningArgs, kw_only=True):
     as_json: Annotated[
         bool, "Print each change as a line of JSON", InCommand("--json", "--jsonl"), Only("command")
     ] = False
+    fail_on_change: Annotated[
+        bool, "Stop after the first scan that finds a change, and exit with 1", Only("command")
+    ] = False
 
 
 WATCH = Capability(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from netscli.core.events import Event
+from netscli.core.results import Outcome
 from netscli.core.text import counted
 from netscli.features.history.events import DevicesChanged
 from netscli.features.history.view import change_line
@@ -11,7 +12,7 @@ from netscli.features.watch.spec import RoundFinished, WatchArgs
 from netscli.inventory.results import InventoryChange
 from netscli.output import formats, streams
 from netscli.output.screen import Screen
-from netscli.output.view import View
+from netscli.output.view import FAILED, View
 
 
 class WatchView(View[WatchArgs, list[InventoryChange]]):
@@ -41,3 +42,6 @@ class WatchView(View[WatchArgs, list[InventoryChange]]):
                 if warning not in self._warned:
                     self.stderr.line(f"warning: {warning}", "yellow")
             self._warned = event.warnings
+
+    def exit_status(self, outcome: Outcome[list[InventoryChange]]) -> int | None:
+        return FAILED if self.args.fail_on_change and outcome.value else None

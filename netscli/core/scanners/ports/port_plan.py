@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from netscli.core.policy import Target
-from netscli.core.ports import DEFAULT_TCP_PORTS, DEFAULT_UDP_PORTS, PortList
+from netscli.core.ports import (
+    DEFAULT_TCP_PORTS,
+    DEFAULT_UDP_PORTS,
+    PortList,
+    Protocol,
+    ports_by_protocol,
+)
 from netscli.core.run import Run
 
 
@@ -19,12 +25,17 @@ class PortPlan(Struct, frozen=True):
 
 def choose_ports(
     targets: Sequence[Target], ports: PortList | None, run: Run, *, udp: bool = False
-) -> PortPlan:
+) -> dict[Protocol, PortPlan]:
     """Those asked for, else those typed with each host, else the usual few."""
-    if asked := run.policy.ports(ports, (), len(targets)):
-        if any(set(filter(None, target.typed_ports)).difference(asked) for target in targets):
+    default: Protocol = "udp" if udp else "tcp"
+    if asked := ports_by_protocol(() if ports is None else ports, default):
+        numbers = set().union(*asked.values())
+        if any(set(filter(None, target.typed_ports)) - numbers for target in targets):
             run.warn("Scanned the ports asked for, in place of those typed with a host.")
-        return PortPlan(asked)
+        return {
+            protocol: PortPlan(run.policy.ports(None, own, len(targets)))
+            for protocol, own in asked.items()
+        }
     usual = DEFAULT_UDP_PORTS if udp else DEFAULT_TCP_PORTS
     typed = {
         target.label: sorted({*filter(None, own), *(usual if None in own else ())})
@@ -33,4 +44,4 @@ def choose_ports(
     }
     everything = set(usual if len(typed) < len(targets) else ()).union(*typed.values())
     run.policy.ports(None, sorted(everything), len(targets))
-    return PortPlan(usual, typed)
+    return {default: PortPlan(usual, typed)}
