@@ -68,6 +68,9 @@ from netscli.features.routes.spec import RouteTable
 from netscli.features.speed.results import SpeedReport
 from netscli.features.switch.results import SwitchReport
 from netscli.features.sync.results import SyncResult
+from netscli.features.tls.results import ChainCertificate
+from netscli.features.tls.results import TlsFinding
+from netscli.features.tls.results import TlsReport
 from netscli.features.top.results import RatesMeasured
 from netscli.features.top.results import TopReport
 from netscli.features.trace.spec import Trace
@@ -97,6 +100,7 @@ __all__ = [
     "CaptureFinding",
     "CaptureReport",
     "CaptureStarted",
+    "ChainCertificate",
     "ChangeLog",
     "CouldNotTest",
     "DeviceHeard",
@@ -163,6 +167,8 @@ __all__ = [
     "SwitchReport",
     "SyncResult",
     "Tls",
+    "TlsFinding",
+    "TlsReport",
     "TopReport",
     "Trace",
     "VlanHeard",
@@ -216,6 +222,7 @@ __all__ = [
     "sweep",
     "switch",
     "sync",
+    "tls",
     "top",
     "topology",
     "trace",
@@ -663,6 +670,27 @@ def sync(
     on_event: EventListener | None = None,
 ) -> Outcome[SyncResult]:
     """Document collected devices in NetBox or Nautobot."""
+
+def tls(
+    host: str,
+    *,
+    sni: str | None = None,
+    starttls: str | None = None,
+    ca_file: str | None = None,
+    alpn: str | None = None,
+    warn_days: int | None = None,
+    with_pem: bool = False,
+    all_versions: bool = False,
+    timeout_ms: int | None = None,
+    interface: str | None = None,
+    ip_version: Literal[4, 6] | None = None,
+    numeric: bool = False,
+    concurrency: int | None = None,
+    exclude: Targets = (),
+    max_ports: int | None = None,
+    on_event: EventListener | None = None,
+) -> Outcome[TlsReport]:
+    """Show a server's certificates and TLS versions."""
 
 def top(
     interface: str | None = None,

@@ -111,6 +111,7 @@ class Tls(Row, kw_only=True):
     expired: bool | None = None
     self_signed: bool | None = None
     error: str | None = None
+    starttls: bool = False  # The service begins in the clear, and starts TLS when asked.
 
 
 class Port(Row, kw_only=True):

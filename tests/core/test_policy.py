@@ -16,6 +16,7 @@ ARGUMENTS_THAT_NAME_A_TARGET = [
     ("inspect_host", "host", {}),
     ("trace_route", "host", {}),
     ("diagnose_connection", "target", {}),
+    ("inspect_tls", "host", {}),
     ("monitor_network", "targets", {"duration": 1}),
     ("measure_speed", "target", {}),
     ("discover_network", "subnet", {}),

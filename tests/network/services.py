@@ -16,10 +16,12 @@ def vsftpd(host, port, *settings):
     host.start("vsftpd", host.write("vsftpd.conf", "\n".join(lines) + "\n"), ports=[port])
 
 
-def opensmtpd(host, port):
+def opensmtpd(host, port, pem=None):
+    pki, tls = (f'pki own cert "{pem}"\npki own key "{pem}"\n', "tls pki own") if pem else ("", "")
     configuration = host.write(
         "smtpd.conf",
-        f"listen on 0.0.0.0 port {port} hostname mail.office.test\nmatch from any for any reject\n",
+        f"{pki}listen on 0.0.0.0 port {port} {tls} hostname mail.office.test\n"
+        "match from any for any reject\n",
     )
     accounts = ("root", "opensmtpd", "opensmtpq")
     passwd = host.write("passwd", "".join(f"{name}:x:0:0::/:/bin/false\n" for name in accounts))
@@ -53,11 +55,11 @@ def dovecot(host, *, imap, imaps, pop3, pop3s):
     host.start(*command, ports=[imap, imaps, pop3, pop3s])
 
 
-def mariadb(host, port):
+def mariadb(host, port, *more):
     (data := host.folder / "mariadb").mkdir()
     options = ("--no-defaults", "--user=root", "--skip-grant-tables", "--skip-name-resolve")
     options += ("--skip-innodb", "--default-storage-engine=MyISAM", f"--socket={data}/socket")
-    host.start("mariadbd", *options, f"--datadir={data}", f"--port={port}", ports=[port])
+    host.start("mariadbd", *options, *more, f"--datadir={data}", f"--port={port}", ports=[port])
 
 
 def postgresql(host, port, owner="owner", settings=("shared_buffers=1MB",)):
@@ -80,6 +82,22 @@ def postgresql(host, port, owner="owner", settings=("shared_buffers=1MB",)):
     return host.start(*_as_guest(host), programs / "postgres", *options, ports=[port])
 
 
+def slapd(host, port, pem):
+    settings = host.write("slapd.conf", f"TLSCertificateFile {pem}\nTLSCertificateKeyFile {pem}\n")
+    host.start("slapd", "-d0", "-f", settings, "-h", f"ldap://:{port}/", ports=[port])
+
+
+def prosody(host, port, domain, pem):
+    configuration = host.write(
+        "prosody.cfg.lua",
+        f'run_as_root = true\ndata_path = "{host.folder}"\nlog = "*console"\n'
+        f'c2s_ports = {{ {port} }}\nmodules_enabled = {{ "tls", "saslauth" }}\n'
+        f'modules_disabled = {{ "s2s" }}\ncertificates = "{host.folder}"\n'
+        f'VirtualHost "{domain}"\nssl = {{ certificate = "{pem}", key = "{pem}" }}\n',
+    )
+    host.start("prosody", "-F", "--config", configuration, ports=[port])
+
+
 def memcached(host, port):
     host.start(*_AS_A_USER, "memcached", "-p", str(port), ports=[port])
 
@@ -99,8 +117,8 @@ def smbd(host, port):
     host.start("smbd", *options, "-p", str(port), ports=[port])
 
 
-def xrdp(host, port):
-    pem = daemons.certificate(host, "desk.office.test")
+def xrdp(host, port, days_left=30):
+    pem = daemons.certificate(host, "desk.office.test", days_left=days_left)
     configuration = host.write(
         "xrdp.ini",
         f"[Globals]\nport=tcp://:{port}\nfork=true\nsecurity_layer=negotiate\n"

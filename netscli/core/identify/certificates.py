@@ -11,7 +11,7 @@ from netscli.core.results import Tls
 from netscli.core.text import capped
 
 MAX_NAMES, MAX_CHAIN = 32, 16
-_MALFORMED = (
+MALFORMED = (
     ValueError,
     TypeError,
     KeyError,
@@ -37,18 +37,18 @@ def with_certificate(session: Tls, der: bytes, now: datetime) -> Tls:
             expired=not_after < now,
             self_signed=certificate.issuer == certificate.subject,
         )
-        return replace(session, names=_alternative_names(certificate))
-    except _MALFORMED as error:
+        return replace(session, names=alternative_names(certificate)[:MAX_NAMES])
+    except MALFORMED as error:
         return replace(session, error=capped(f"malformed certificate: {error}"))
 
 
-def _alternative_names(certificate: x509.Certificate) -> list[str]:
+def alternative_names(certificate: x509.Certificate) -> list[str]:
     try:
         names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
     except x509.ExtensionNotFound:
         return []
     found = [*names.get_values_for_type(x509.DNSName), *names.get_values_for_type(x509.IPAddress)]
-    return [capped(str(name)) for name in found[:MAX_NAMES]]
+    return [capped(str(name)) for name in found]
 
 
 def date_fault(chain: list[bytes], now: datetime) -> str | None:
@@ -60,14 +60,14 @@ def date_fault(chain: list[bytes], now: datetime) -> str | None:
     try:
         leaf = x509.load_der_x509_certificate(chain[0])
         if fault := _outside_dates(leaf, now):
-            return f"{_common_name(leaf)} {fault}"
-    except _MALFORMED as error:
+            return f"{common_name(leaf)} {fault}"
+    except MALFORMED as error:
         raise ValueError("malformed certificate") from error
     issuers = []
     for der in chain[1:MAX_CHAIN]:
-        with suppress(*_MALFORMED):
+        with suppress(*MALFORMED):
             if (other := x509.load_der_x509_certificate(der)).subject == leaf.issuer:
-                issuers.append((_outside_dates(other, now), _common_name(other)))
+                issuers.append((_outside_dates(other, now), common_name(other)))
     if issuers and all(fault for fault, _ in issuers):
         fault, name = issuers[0]
         return f"the issuer {name} {fault}"
@@ -82,8 +82,8 @@ def _outside_dates(certificate: x509.Certificate, now: datetime) -> str | None:
     return None
 
 
-def _common_name(certificate: x509.Certificate) -> str:
-    with suppress(*_MALFORMED):
+def common_name(certificate: x509.Certificate) -> str:
+    with suppress(*MALFORMED):
         subject = certificate.subject
         names = subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)
         if name := str(names[0].value) if names else subject.rfc4514_string():

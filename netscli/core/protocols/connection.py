@@ -25,8 +25,9 @@ class Connection:
     def __init__(self, tcp: TcpClient, host: str, contexts: Contexts) -> None:
         self.tcp = tcp
         self.tls: Tls | None = None
+        self.handshake: tls.TlsChannel | None = None  # The last one begun, even if it failed.
         self.buffer = b""
-        self._host, self._contexts = host, contexts
+        self.host, self._contexts = host, contexts
         self._channel: tls.Channel = tcp
 
     def begin(self, phase: Phase) -> None:
@@ -37,8 +38,8 @@ class Connection:
         self.begin("proxy" if outer_phase == "proxy" else "tls")
         if self.buffer:
             raise UnexpectedReply(self.buffer)
-        name = (host or self._host).rstrip(".").partition("%")[0]  # An address is not sent as SNI.
-        channel = tls.TlsChannel(self._channel, self._contexts(alpn), name)
+        name = (host or self.host).rstrip(".").partition("%")[0]  # An address is not sent as SNI.
+        self.handshake = channel = tls.TlsChannel(self._channel, self._contexts(alpn), name)
         self.tls, self._channel = channel.shake_hands(), channel
         log.debug("TLS with %r: %s, %s", name, self.tls.protocol, self.tls.cipher_suite)
         self.begin(outer_phase)

@@ -22,14 +22,8 @@ def greet(
     sslmode: str | None = None,
 ) -> str:
     if sslmode != "disable" and not connection.tls:
-        connection.ask(SSL_REQUEST)
-        connection.expect(rb"[SN]$|E(?!RROR)")
-        answer = connection.read(1)
-        if answer == b"E":  # It could not even fork, and says so in the old protocol's form.
-            raise Refusal(remote_text(connection.read_some().replace(b"\0", b" ")))
-        if answer == b"S":
-            connection.start_tls()
-        elif sslmode in NEEDS_TLS:
+        start_tls(connection)
+        if not connection.tls and sslmode in NEEDS_TLS:
             raise StartTlsRefusal(f"it has no TLS, which sslmode={sslmode} requires")
     names = ("user", user or OWN_NAME, "database", database or user or "postgres", "", "")
     startup = PROTOCOL_3 + "\0".join(names).encode()
@@ -43,6 +37,17 @@ def greet(
         return _judge_error(content, user)
     connection.send(b"X\0\0\0\x04")
     return "it accepts connections"
+
+
+def start_tls(connection: Connection) -> None:
+    """If the server has TLS."""
+    connection.ask(SSL_REQUEST)
+    connection.expect(rb"[SN]$|E(?!RROR)")
+    answer = connection.read(1)
+    if answer == b"E":  # It could not even fork, and says so in the old protocol's form.
+        raise Refusal(remote_text(connection.read_some().replace(b"\0", b" ")))
+    if answer == b"S":
+        connection.start_tls()
 
 
 def _read_message(connection: Connection) -> tuple[bytes, bytes]:

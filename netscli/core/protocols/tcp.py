@@ -62,6 +62,10 @@ class TcpClient:
         info = self.info
         self.rtt_s = (info and info.rtt_s) or self.seconds["connect"]
 
+    def adopt(self, sock: socket.SocketType) -> None:
+        """Carry on a non-blocking connection that is open already."""
+        self._sock = sock
+
     def send(self, data: bytes, flags: int = 0) -> None:
         while data:
             try:

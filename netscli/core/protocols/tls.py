@@ -37,10 +37,12 @@ class Channel(Protocol):
     def receive(self) -> bytes: ...
 
 
-def client_context(alpn: Sequence[str] = (), *, verify: bool) -> ssl.SSLContext:
+def client_context(
+    alpn: Sequence[str] = (), *, verify: bool, authorities: str | None = None
+) -> ssl.SSLContext:
     """With `verify`, as strict as curl or a browser. Without, it accepts any server at all."""
     if verify:
-        context = trust.client_context()
+        context = trust.client_context(authorities)
         context.set_ciphers("DEFAULT:@SECLEVEL=2")  # Python's own list lacks suites that they have.
     else:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -52,6 +54,16 @@ def client_context(alpn: Sequence[str] = (), *, verify: bool) -> ssl.SSLContext:
     if alpn:
         context.set_alpn_protocols(alpn)
     return context
+
+
+def on_certificate_request(context: ssl.SSLContext, notify: Callable[[], None]) -> None:
+    """TLS 1.3 encrypts the server's request for a client certificate, so only OpenSSL sees it."""
+
+    def watch(_: object, way: str, version: int, record: int, message: int, data: bytes) -> None:
+        if (way, record, message) == ("read", HANDSHAKE, CERTIFICATE_REQUEST):
+            notify()
+
+    context._msg_callback = watch  # type: ignore[attr-defined]
 
 
 def is_record(data: bytes) -> bool:
@@ -91,6 +103,19 @@ class TlsChannel:
         # truststore verifies only here, and not in the handshake that a first read would make.
         self._drive(self._session.do_handshake)
         return describe_session(self._session)
+
+    def sent_chain(self) -> list[bytes]:
+        """The server's certificates in DER, in the order in which it sent them."""
+        return self._chain("get_unverified_chain")
+
+    def verified_chain(self) -> list[bytes]:
+        """From the leaf to the authority that OpenSSL trusts, or as far as it got."""
+        return self._chain("get_verified_chain")
+
+    def _chain(self, method: str) -> list[bytes]:
+        # Public only from Python 3.13. truststore relies on the inner object in the same way.
+        chain = getattr(self._session._sslobj, method)() or ()  # type: ignore[attr-defined]
+        return [ssl.PEM_cert_to_DER_cert(certificate.public_bytes()) for certificate in chain]
 
     def send(self, data: bytes) -> None:
         self._drive(lambda: self._session.write(data))

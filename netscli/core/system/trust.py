@@ -2,20 +2,43 @@
 
 import logging
 import os
+import re
 import ssl
+from pathlib import Path
 
+from netscli.core.errors import InvalidInput
 from netscli.core.system import backend
+from netscli.core.text import read_saved_text
 
 log = logging.getLogger(__name__)
 
+_CERTIFICATE = re.compile(
+    r"-----BEGIN CERTIFICATE-----[\sA-Za-z0-9+/=]+-----END CERTIFICATE-----", re.A
+)
 
-def client_context() -> ssl.SSLContext:
-    """Verifies by the system's trust store, unless SSL_CERT_FILE or SSL_CERT_DIR names another."""
-    uses_openssl = _openssl_has_the_store()
+
+def read_authorities(path: Path) -> str:
+    """Read once, before anything is sent. Bundles have comments that `ssl` would refuse."""
+    pem = "\n".join(_CERTIFICATE.findall(read_saved_text(path, errors="replace")))
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
+    except (ssl.SSLError, ValueError):
+        raise InvalidInput(
+            f"{path} holds no certificate that can be read. Give the authority's, in PEM."
+        ) from None
+    return pem
+
+
+def client_context(authorities: str | None = None) -> ssl.SSLContext:
+    """Verifies by these authorities, else by SSL_CERT_FILE or SSL_CERT_DIR, else by the system."""
+    uses_openssl = bool(authorities) or _openssl_has_the_store()
     log.debug("verifying certificates with %s", "OpenSSL" if uses_openssl else "truststore")
     if uses_openssl:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.load_default_certs()
+        if authorities:
+            context.load_verify_locations(cadata=authorities)
+        else:
+            context.load_default_certs()
     else:
         import truststore
 

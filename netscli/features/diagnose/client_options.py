@@ -1,22 +1,17 @@
 """What the user's client is told besides its target: curl's --resolve, --cacert and -k."""
 
 import re
-import ssl
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec import Struct
 
 from netscli.core.errors import InvalidInput
 from netscli.core.targets import parse_host
-from netscli.core.text import quoted, read_saved_text
+from netscli.core.text import quoted
 from netscli.features.diagnose.destination import Destination
 from netscli.features.diagnose.evidence.service import Trust
 
 _RESOLVE = re.compile(r"\+?([^:]+):([^:]+):(.+)")
-_CERTIFICATE = re.compile(
-    r"-----BEGIN CERTIFICATE-----[\sA-Za-z0-9+/=]+-----END CERTIFICATE-----", re.A
-)
 
 
 class GivenAddresses(Struct, frozen=True):
@@ -59,15 +54,3 @@ def parse_resolve(text: str) -> GivenAddresses:
         raise InvalidInput(wrong)
     name = "*" if parts[1] == "*" else asked.name.removesuffix(".")
     return GivenAddresses(name, asked.port, tuple(dict.fromkeys(spec.label for spec in addresses)))
-
-
-def read_authorities(path: Path) -> str:
-    """Read once, before anything is sent. Bundles have comments that `ssl` would refuse."""
-    pem = "\n".join(_CERTIFICATE.findall(read_saved_text(path, errors="replace")))
-    try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
-    except (ssl.SSLError, ValueError):
-        raise InvalidInput(
-            f"{path} holds no certificate that can be read. Give the authority's, in PEM."
-        ) from None
-    return pem

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from netscli.capability.inputs import path_of, targets_of
 from netscli.core.errors import CouldNotTest, InvalidInput, Refused
 from netscli.core.results import Outcome
-from netscli.features.diagnose.client_options import ClientOptions, parse_resolve, read_authorities
+from netscli.core.system.trust import read_authorities
+from netscli.features.diagnose.client_options import ClientOptions, parse_resolve
 from netscli.features.diagnose.destination import parse_destination
 from netscli.features.diagnose.diagnosis import diagnose
 from netscli.features.diagnose.results import Diagnosis, DiagnosisStep

@@ -12,12 +12,14 @@ from netscli.core.identify.identity import ServiceIdentity
 from netscli.core.identify.port_names import INSIDE_TLS, TCP_NAMES
 from netscli.core.identify.tls import describe_session
 from netscli.core.policy import Target
+from netscli.core.protocols.starttls import DIALOGUES
 from netscli.core.results import Tls
 from netscli.core.run import Run
 from netscli.core.scanners.ports.connect import DEFAULT_TIMEOUT_S
 from netscli.core.scanners.services import service_probes
 from netscli.core.scanners.services.service_probes import ServiceProbe
 from netscli.core.scanners.services.staggered_probes import ProbeAttempt, run_staggered
+from netscli.core.scanners.services.starttls_probe import StartTlsProbe
 from netscli.core.scanners.services.stream import Stream
 
 log = logging.getLogger(__name__)
@@ -63,13 +65,18 @@ TLS_NAMES = {"dns": "dns-over-tls"} | {
 }
 
 
-def identify(target: Target, port: int, run: Run, slots: Slots) -> ServiceIdentity:
-    """Its error is `STALLED` if only our own delays may have kept the service from answering."""
+def identify(
+    target: Target, port: int, run: Run, slots: Slots, *, starttls: bool = False
+) -> ServiceIdentity:
+    """Its error is `STALLED` if only our own delays may have kept the service from answering.
+
+    With `starttls`, a service that begins in the clear is asked for its certificate too.
+    """
     best = ServiceIdentity(error=STALLED)
     for _ in range(STALLED_TRIES):
         clock.now()
         stalled_s = clock.stalled_s()
-        found = _detect(target, port, run, slots)
+        found = _detect(_ServiceDetector(target, port, run, slots, starttls=starttls), run)
         log.debug("%s port %d is %r, product %r", target.label, port, found.service, found.product)
         clock.now()
         undisturbed = clock.stalled_s() - stalled_s < TOLERATED_STALL_S
@@ -88,9 +95,9 @@ def _is_complete(found: ServiceIdentity) -> bool:
     return bool(found.product)
 
 
-def _detect(target: Target, port: int, run: Run, slots: Slots) -> ServiceIdentity:
+def _detect(detector: "_ServiceDetector", run: Run) -> ServiceIdentity:
     try:
-        return _ServiceDetector(target, port, run, slots).detect()
+        return detector.detect()
     except OSError as error:
         if run.stopped:
             return ServiceIdentity()
@@ -98,18 +105,24 @@ def _detect(target: Target, port: int, run: Run, slots: Slots) -> ServiceIdentit
 
 
 class _ServiceDetector:
-    def __init__(self, target: Target, port: int, run: Run, slots: Slots) -> None:
+    def __init__(
+        self, target: Target, port: int, run: Run, slots: Slots, *, starttls: bool
+    ) -> None:
         self._target, self._port, self._run, self._slots = target, port, run, slots
         self._name = TCP_NAMES.get(port, "")
         self._usual = INSIDE_TLS.get(self._name, self._name)
         self._session: Tls | None = None
         self._kept: Stream | None = None  # A connection that the next attempt should carry on.
+        wait_s = run.timeout_s or USUAL_WAIT_S
+        self._starttls = StartTlsProbe(target, port, run, wait_s) if starttls else None
 
     def detect(self) -> ServiceIdentity:
+        if self._starttls and (found := self._starttls.identify_by_asking()):
+            return found
         try:
             found = self._find(self._plan())
             if self._session is None:
-                return found
+                return self._with_certificate(found)
             if self._session.error and not self._session.protocol:
                 return ServiceIdentity(service=self._tls_name(None), tls=self._session)
             found = ServiceIdentity()
@@ -119,6 +132,11 @@ class _ServiceDetector:
         finally:
             if self._kept:
                 self._kept.close()
+
+    def _with_certificate(self, found: ServiceIdentity) -> ServiceIdentity:
+        if not (self._starttls and found.service):
+            return found
+        return replace(found, tls=self._starttls.certificate(found.service, self._kept))
 
     def _tls_name(self, inside: str | None) -> str:
         if inside:
@@ -165,6 +183,9 @@ class _ServiceDetector:
                         self._kept = attempt.stream.handed_over()
                     break
                 elif found.service or _follow_up(attempt) or (reply and not attempt.asked):
+                    if self._starttls and not self._session and _can_start_tls(attempt, found):
+                        self._kept = attempt.stream.handed_over()
+                        self._kept.received = reply
                     break
                 elif found.banner and not unknown.banner and not _is_binary(reply):
                     unknown = found
@@ -226,6 +247,13 @@ class _ServiceDetector:
             # A server that speaks something else may refuse a client that offers only HTTP.
             stream.start_tls(alpn=self._usual in WEB)
         return stream
+
+
+def _can_start_tls(attempt: ProbeAttempt, found: ServiceIdentity) -> bool:
+    """Whether all that was said on this connection is how its own protocol begins."""
+    if found.service == "rdp":
+        return attempt.probe is service_probes.RDP
+    return found.service in DIALOGUES and not attempt.asked
 
 
 def _follow_up(attempt: ProbeAttempt) -> ServiceProbe | None:

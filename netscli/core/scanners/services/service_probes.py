@@ -10,6 +10,7 @@ from netscli import __version__
 from netscli.core.identify import replies
 from netscli.core.identify.identity import ServiceIdentity
 from netscli.core.policy import Target
+from netscli.core.protocols import rdp
 from netscli.core.protocols.udp_payloads import dns_version_request
 
 
@@ -57,8 +58,7 @@ MEMCACHED = ServiceProbe(b"version\r\n", replies.memcached)
 FOLLOW_UPS = {"redis": REDIS, "memcached": MEMCACHED}
 DNS = _dns()
 SMB = ServiceProbe(_smb_negotiate(), replies.smb)
-# A connection request that offers TLS and network level authentication.
-RDP = ServiceProbe(bytes.fromhex("03000013 0ee00000000000 0100080003000000"), replies.rdp)
+RDP = ServiceProbe(rdp.CONNECTION_REQUEST, replies.rdp)
 # These two ask for version 99 of the protocol, which is refused before any login can begin.
 POSTGRESQL = ServiceProbe(struct.pack("!IHH", 9, 99, 0) + b"\0", replies.postgresql)
 MQTT = ServiceProbe(b"\x10\x13\0\x04MQTT\x63\x02\0\x0a\0\x07netscli", replies.mqtt)

@@ -71,7 +71,7 @@ class ServiceScan:
 
     def _work(self, slots: Slots) -> None:
         while port := self._next(slots):
-            identity = identify(*port, self._run, slots)
+            identity = identify(*port, self._run, slots, starttls=True)
             with self._turn:
                 slots.give_back()
                 self._turn.notify()

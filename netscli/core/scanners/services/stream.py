@@ -26,7 +26,7 @@ _FROM_A_TLS_SERVER = re.compile(
 
 
 @cache
-def _tls_context(*, alpn: bool) -> ssl.SSLContext:
+def tls_context(*, alpn: bool) -> ssl.SSLContext:
     """Accepts anything, since the aim is to describe the server and nothing secret is sent."""
     return tls.client_context(["http/1.1"] if alpn else [], verify=False)
 
@@ -61,6 +61,10 @@ class Stream:
                 elif not isinstance(error, TimeoutError):
                     raise
 
+    @property
+    def sock(self) -> socket.socket:
+        return self._sock
+
     def close(self) -> None:
         if self._owner:
             self._sock.close()
@@ -73,7 +77,7 @@ class Stream:
 
     def start_tls(self, *, alpn: bool) -> None:
         """`advance` does the handshake, then sets `secured`, `tls_refusal` or `ended`."""
-        context = _tls_context(alpn=alpn)
+        context = tls_context(alpn=alpn)
         name = (self._target.name or self._target.ip).rstrip(".")  # An address is not sent as SNI.
         try:
             self._sock = context.wrap_socket(

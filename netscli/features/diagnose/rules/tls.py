@@ -74,7 +74,7 @@ _MEANINGS = {
 }
 _UNKNOWN = ("the handshake failed", "Read the server's log, and check for a proxy on the way.")
 # How nginx, Apache and IIS say in HTTP what others say with an alert.
-_PAGE_WANTS_A_CERTIFICATE = re.compile(
+PAGE_WANTS_A_CERTIFICATE = re.compile(
     rb"no required SSL certificate|client certificate (?:is )?required|requires? a client cert",
     re.I,
 )
@@ -113,7 +113,7 @@ def assess_tls(evidence: Evidence) -> Assessment:
         remark = "It offers no STARTTLS, so a client that requires TLS will fail." * is_mail
         return untested("no TLS was seen on this port", remark)
     response = session.response
-    if response and response.status >= 400 and _PAGE_WANTS_A_CERTIFICATE.search(response.body):
+    if response and response.status >= 400 and PAGE_WANTS_A_CERTIFICATE.search(response.body):
         return _handshake_failed(destination, response.status_line, *_CLIENT_CERTIFICATE)
     if was_not_verified(evidence):
         return untested(
@@ -141,6 +141,11 @@ def _handshake_failed(
     return failed("tls_handshake", seen, summary, next_step)
 
 
+def alert_meaning(error: TlsFailure) -> tuple[str, str]:
+    """What it says of the server, and the next step."""
+    return next((text for part, text in _MEANINGS.items() if part in error.reason), _UNKNOWN)
+
+
 def _alert(destination: Destination, service: ServiceEvidence, error: TlsFailure) -> Assessment:
     lenient, seen = service.lenient_tls, str(error)
     if lenient and lenient.alpn == "h2" and "NO_APPLICATION_PROTOCOL" in error.reason:
@@ -150,7 +155,7 @@ def _alert(destination: Destination, service: ServiceEvidence, error: TlsFailure
             f"{destination.label} speaks only HTTP/2, as gRPC servers do. netscli speaks HTTP/1.1.",
             "Try it with a client that speaks HTTP/2.",
         )
-    meaning = next((text for part, text in _MEANINGS.items() if part in error.reason), _UNKNOWN)
+    meaning = alert_meaning(error)
     if error.certificate_requested and "ALERT" in error.reason:
         meaning = _CLIENT_CERTIFICATE
     elif lenient and meaning is not _CLIENT_CERTIFICATE:

@@ -1,0 +1,1 @@
+"""A server's certificates and TLS versions, and what is wrong with them."""
