@@ -46,6 +46,7 @@ def addresses_in(row: Any) -> list[str]:
     """Only a host's own address counts, since other fields hold whatever the network said."""
     if not isinstance(row, dict):
         return []
+    found: list[Any]
     if "record_type" in row:
         found = [row.get("value")] if row["record_type"] in ("A", "AAAA") else []
     elif "ip" not in row and isinstance(listed := row.get("addresses"), list | str):

@@ -39,6 +39,12 @@ def test_a_file_saved_on_windows_gives_the_same_targets(tmp_path, encoding):
         (b"10.0.0.1\n10.0.0.2 core switch\n", "Line 2 of .*one target a line"),
         (b"10.0.0.0\n255.255.255.0\n", "Line 2 of .*is a mask"),
         (b"10.0.0.13,255.255.255.0\n", "the host or its subnet"),
+        (b"10.0.0.1,22\n", "read the file with -iL"),
+        (b"[]", "lists no targets"),
+        (b'[{"ip": "10.0.0.1"},\n', "not valid JSON"),
+        pytest.param(b"[" * 100_000, "not JSON that netscli wrote", id="deep JSON"),
+        (b'[{"ip": "10.0.0.0/16"}, {"ip": "224.0.0.251"}]', "lists no targets"),
+        (b"record_type,value,server\nMX,10 mail,10.0.0.1\n", "lists no targets"),
         (b"sw1,10.0.0.1,Room 4\n", "needs a row of headings"),
         (b"Name,Old,New\nsw1,10.0.0.1,10.0.1.1\n", "addresses in the columns 'Old', 'New'"),
         (b"Name,IP\nsw1,10.0.0.1\nsw2,10.0.0.300\n", "Line 3 of .*10.0.0.300"),
@@ -74,10 +80,20 @@ HOSTS = ["10.0.0.5", "10.0.0.6"]
         ("nas\nhost\n10.0.0.5", ["nas", "host", "10.0.0.5"]),
         ("nas,\n10.0.0.5,\n10.0.0.6", ["nas", *HOSTS]),
         ("10.0.0.5, 10.0.0.6", HOSTS),
+        ("10.0.0.*\n[fd00::1]", ["10.0.0.0/24", "[fd00::1]"]),
+        ("[fd00::1]:22", ["[fd00::1]:22"]),
+        ('["10.0.0.5", "10.0.0.6"]', HOSTS),
+        ('{"ip": "10.0.0.5", "port": 22}\n{"ip": "10.0.0.6", "before": "10.0.0.9"}', HOSTS),
+        ('{"changes": [{"ip": "10.0.0.5"}, {"ip": "10.0.0.6"}, {"ip": "10.0.0.5"}]}', HOSTS),
     ],
 )
 def test_a_list_or_a_table_gives_the_hosts_that_it_means(tmp_path, text, targets):
     assert read(tmp_path, text.encode()) == targets
+
+
+def test_nmaps_list_has_any_number_of_targets_on_a_line():
+    found = read_targets("web\tnas\n10.0.0.1,3\tdb # old\n", "f", like_nmap=True)
+    assert found.targets == ["web", "nas", "10.0.0.1", "10.0.0.3", "db"]
 
 
 def test_a_column_can_be_chosen_by_heading_or_number(tmp_path):
@@ -106,10 +122,31 @@ def test_any_file_gives_valid_targets_or_a_message(text, column):
 
 
 @pytest.mark.slow
-def test_our_own_csv_can_be_read_back(lab, netscli):
-    saved = netscli("scan web far -p 80 --csv").out
-    rows = netscli("scan --targets-file - -p 22 --no-identify --json", typed=saved.encode()).json
-    assert {row["ip"] for row in rows} == {lab.web.ip, lab.far.ip}
+@pytest.mark.parametrize("form", ["--json", "--csv"])
+def test_our_own_output_can_be_read_back(lab, netscli, form):
+    def addresses(line):
+        return read_targets(netscli(line, form).out, "f").targets
+
+    assert addresses("scan web far -p 80,81 --no-identify") == [lab.web.ip, lab.far.ip]
+    assert addresses("sweep web -p 80") == addresses("discover web") == [lab.web.ip]
+    assert {lab.web.ip, lab.far.ip} == set(addresses("devices"))
+    assert lab.web.ip in addresses("arp")
+    assert addresses("dns far") == [lab.far.ip]
+    assert lab.printer.ip in addresses("mdns")
+
+
+@pytest.mark.slow
+def test_a_dash_reads_a_pipe_and_an_empty_one_scans_nothing(lab, netscli):
+    piped = f'[{{"ip": "{lab.web.ip}", "port": 80}}]'.encode()
+    (row,) = netscli("scan -p 23 - --json", typed=piped).json
+    assert (row["ip"], row["port"]) == (lab.web.ip, 23)
+    for line in ("sweep -", "discover -iL -"):
+        assert "lists no targets" in netscli(line, typed=b"[]", status=1).err
+
+
+def test_only_a_command_reads_standard_input_for_a_dash():
+    run = Runtime.for_person(settings.load()).new_run()
+    assert targets_of(TargetsArgs(targets="-"), run) == ["-"]
 
 
 def test_targets_can_come_from_a_pipe(lab, netscli):

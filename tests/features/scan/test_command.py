@@ -1,6 +1,7 @@
 """`scan`, as a person or a script meets it."""
 
 import signal
+import socket
 
 import pytest
 
@@ -43,3 +44,69 @@ def test_ctrl_c_prints_what_a_scan_has_found(device):
 def test_a_tool_given_no_ports_scans_the_usual_ones(netscli, ports):
     rows = netscli("call scan_ports --args", f'{{"host": "127.0.0.1", "ports": {ports}}}').json
     assert [row["port"] for row in rows] == [22, 80, 443]
+
+
+@pytest.mark.slow
+def test_an_open_range_lifts_only_the_commands_default_limit(device, netscli):
+    device.listen(65_535)
+    rows = netscli(f"scan {device.ip} -p- --open --no-identify --json").json
+    assert [row["port"] for row in rows] == [65_535]
+    assert "the limit is 5,000" in netscli("scan web -p6000- --max-ports 5000", status=1).err
+    assert "the limit is 99" in netscli("scan web -p-", status=1, NETSCLI_MAX_PORTS="99").err
+    refused = netscli("call scan_ports --args", '{"host": "web", "ports": "-"}', status=1)
+    assert "the limit is 4,096" in refused.err
+
+
+@pytest.mark.slow
+def test_ports_and_lists_are_read_as_nmap_reads_them(lab, netscli):
+    def ports(line, **options):
+        return [row["port"] for row in netscli(f"{line} --no-identify --json", **options).json]
+
+    assert ports("scan -iL - -p -2 -p22", typed=b"web far") == [1, 2, 22] * 2
+    assert ports("scan web --top-ports 3") == [22, 80, 443]
+    assert len(ports("scan web -F")) == 100
+    assert "only one of" in netscli("scan web -F -p 22", status=2).err
+    assert "list of targets" in netscli("inspect -iL hosts", status=2).err
+
+
+@pytest.mark.slow
+def test_each_protocol_of_a_scan_has_its_own_history(device, netscli):
+    def changes():
+        return [
+            (change["kind"], change["port"], change["protocol"])
+            for change in netscli("changes --json").json["changes"]
+        ]
+
+    line = f"scan {device.ip} -p T:7001,U:7002 --fail-on-change"
+    netscli(line)
+    # Neither of these two was asked for above, so neither is news.
+    device.serve_udp(7001, lambda request: b"hello")
+    device.serve_tcp(7002, socket.socket.close)
+    device.serve_udp(7002, lambda request: b"hello")
+    assert "port_opened" in netscli(f"{line} -p T:7002,U:7001", status=1).err
+    assert changes() == [("port_opened", 7002, "udp")]
+    netscli("changes --fail-on-change -q", status=1)
+
+
+@pytest.mark.slow
+def test_the_exit_status_says_whether_every_port_is_open(lab, netscli):
+    flags = "--no-identify --fail-on-closed"
+    assert netscli(f"scan web -p 22,80 {flags} -q").out == ""
+    netscli(f"scan web -p 22,81 {flags}", status=1)
+    netscli(f"scan web nope -p 22 {flags}", status=3)
+
+
+@pytest.mark.slow
+def test_what_could_not_be_compared_does_not_pass_for_unchanged(device, netscli):
+    netscli("changes --fail-on-change", status=3)
+    device.filter("meta l4proto tcp drop")
+    line = f"scan {device.ip} -p 22 --timeout 30 --fail-on-change"
+    assert "Could not tell" in netscli(line, status=3).err
+    assert "NETSCLI_HISTORY" in netscli(line, status=1, NETSCLI_HISTORY="0").err
+
+
+@pytest.mark.slow
+def test_a_watch_can_end_at_the_first_change(device, netscli):
+    netscli(f"sweep {device.ip} -p 7001")
+    device.serve_tcp(7001, socket.socket.close)
+    assert "port_opened" in netscli(f"watch {device.ip} -p 7001 --fail-on-change", status=1).out
