@@ -240,6 +240,7 @@ def analyze_pcap(
     offset: int | None = None,
     limit: int | None = None,
     frame: int | None = None,
+    follow: str | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[CaptureReport]:
     """Find the faults in a capture file and sum up its traffic, or list its packets."""

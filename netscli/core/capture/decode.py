@@ -3,16 +3,23 @@
 from functools import cache
 
 from netscli.core.capture import numbers
-from netscli.core.capture.dns_summary import summarise
-from netscli.core.capture.headers import DNS_PORT, LONGEST_802_3, Headers, dissect
+from netscli.core.capture.headers import LONGEST_802_3, Headers, dissect
+from netscli.core.capture.messages.summary import SplitMessages, of_link_frame, of_payload
 from netscli.core.results import Packet
 from netscli.core.text import capped
 
 PREVIEW_BYTES = 32
-MDNS_PORT = 5353
 
 
-def decode(index: int, timestamp: str, link_type: int, length: int, data: bytes) -> Packet:
+def decode(
+    index: int,
+    timestamp: str,
+    link_type: int,
+    length: int,
+    data: bytes,
+    split: SplitMessages | None = None,
+) -> Packet:
+    """The packets of one listing share `split`."""
     headers = dissect(link_type, length, data)
     reason, name = headers.undecoded or (None, "")
     if reason in ("truncated", "malformed"):
@@ -20,7 +27,7 @@ def decode(index: int, timestamp: str, link_type: int, length: int, data: bytes)
     elif reason and headers.ip_protocol is None and headers.ether_type is None:
         info = f"{reason} {name}" if reason == "encrypted" else f"{name} is not decoded"
     else:
-        info = _describe(headers, data)
+        info = _describe(headers, data, split)
         if reason and name not in info:
             info += f", {reason} {name}"
     if headers.vlans:
@@ -46,9 +53,9 @@ def decode(index: int, timestamp: str, link_type: int, length: int, data: bytes)
     )
 
 
-def _describe(headers: Headers, data: bytes) -> str:
+def _describe(headers: Headers, data: bytes, split: SplitMessages | None) -> str:
     if headers.source_port is not None:
-        return _describe_transport(headers, data)
+        return _describe_transport(headers, data, split)
     if headers.icmp_type is not None:
         return numbers.icmp_name(headers.protocol, headers.icmp_type, headers.icmp_code)
     if headers.arp_operation is not None:
@@ -64,23 +71,25 @@ def _describe(headers: Headers, data: bytes) -> str:
         return f"fragment at offset {offset}, protocol {name}" if offset else f"protocol {name}"
     if headers.ether_type is None:
         return "not IP"
+    if neighbour := of_link_frame(headers, data):
+        return neighbour
     if headers.protocol == "Ethernet" and headers.ether_type <= LONGEST_802_3:
         return "IEEE 802.3"
     return f"EtherType 0x{headers.ether_type:04x}"
 
 
-def _describe_transport(headers: Headers, data: bytes) -> str:
+def _describe_transport(headers: Headers, data: bytes, split: SplitMessages | None) -> str:
     ports = headers.source_port, headers.destination_port
     info, size = f"{ports[0]} > {ports[1]}", headers.payload_length
     if headers.tcp_flags is not None:
         info += f" [{_flag_names(headers.tcp_flags)}] seq={headers.sequence} win={headers.window}"
-    if size and headers.protocol != "SCTP" and (DNS_PORT in ports or MDNS_PORT in ports):
-        payload = headers.payload(data)
-        if headers.tcp_flags is None:
-            return f"{info} {summarise(payload)}"
-        if int.from_bytes(payload[:2]) == size - 2:  # Otherwise it may not start a message.
-            return f"{info} {summarise(payload[2:])}"
-    return f"{info} len={size}"
+    if not (payload := headers.payload(data)):
+        return f"{info} len={size}"
+    if split and headers.tcp_flags is not None:
+        payload = split.joined(headers, payload)
+    if not (message := of_payload(headers, payload)):
+        return f"{info} len={size}"
+    return f"{info} {message}" if message.startswith("DNS") else f"{info} len={size} {message}"
 
 
 @cache

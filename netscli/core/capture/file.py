@@ -6,7 +6,9 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
+from netscli.core.capture.reader import Record
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.system.ownership import give_to_user
 
@@ -25,8 +27,18 @@ class CannotWrite(CouldNotTest):
     """The file could not be made."""
 
 
-def file_header(link_type: int) -> bytes:
-    return _HEADER.pack(0xA1B2C3D4, 2, 4, SNAP_LENGTH, link_type)
+def file_header(link_type: int, snap_length: int = SNAP_LENGTH) -> bytes:
+    return _HEADER.pack(0xA1B2C3D4, 2, 4, snap_length, link_type)
+
+
+def packed(frame: Frame) -> bytes:
+    seconds, microseconds, length, data = frame
+    return _RECORD.pack(seconds, microseconds, len(data), length) + data
+
+
+def as_record(frame: Frame, link_type: int) -> Record:
+    seconds, microseconds, length, data = frame
+    return seconds * 10**9 + microseconds * 1000, link_type, length, data, 0
 
 
 @contextmanager
@@ -55,20 +67,24 @@ def replacing(path: Path) -> Iterator[None]:
 class CaptureFile:
     """`packets` and `size` include buffered packets, and are corrected if a write fails."""
 
-    def __init__(self, path: Path, link_type: int, max_bytes: int) -> None:
+    def __init__(
+        self, path: Path, link_type: int, max_bytes: int, snap_length: int = SNAP_LENGTH
+    ) -> None:
         self.path = path
         self.link_type = link_type
+        self.snap_length = snap_length
         self.packets = 0
+        self.flushed = 0  # The packets that another reader can see.
         self.size = _HEADER.size
         self._max_bytes = max_bytes
         self._buffer = bytearray()
         self._offsets: list[int] = []  # Where every INDEX_EVERY-th packet begins.
         try:
             # "x" refuses a name that exists, even as a dangling link.
-            self._file = open(path, "xb", buffering=0, opener=_private)  # noqa: SIM115
+            self._file = open(path, "xb", buffering=0, opener=private)  # noqa: SIM115
             give_to_user(path)
             try:
-                self._file.write(file_header(link_type))
+                self._file.write(file_header(link_type, snap_length))
             except OSError:
                 self._file.close()
                 path.unlink()
@@ -83,6 +99,7 @@ class CaptureFile:
     def add(self, frame: Frame) -> bool:
         """Append the frame, or return False if it would take the file past its size cap."""
         seconds, microseconds, length, data = frame
+        data = data[: self.snap_length]
         size = self.size + _RECORD.size + len(data)
         if size > self._max_bytes:
             return False
@@ -105,6 +122,8 @@ class CaptureFile:
         except OSError:
             self._discard_unwritten(records, written)
             raise
+        finally:
+            self.flushed = self.packets
 
     def close(self) -> None:
         with self._file:
@@ -122,10 +141,9 @@ class CaptureFile:
             with self.path.open("rb") as file:
                 file.seek(self._offsets[entry])
                 for index in range(start - ahead, stop):
-                    seconds, microseconds, size, length = _RECORD.unpack(file.read(_RECORD.size))
-                    data = file.read(min(size, SNAP_LENGTH))
+                    frame = _next_frame(file)
                     if index >= start:
-                        yield seconds, microseconds, length, data
+                        yield frame
         except OSError as error:
             raise InvalidInput(f"Cannot read {self.path}: {error.strerror or error}.") from None
         except struct.error:
@@ -143,7 +161,29 @@ class CaptureFile:
         self._file.truncate(self.size)
 
 
-def _private(path: str, flags: int) -> int:
+class Tail:
+    """Reads a capture while it is written. A slow reader falls behind, and loses nothing."""
+
+    def __init__(self, file: CaptureFile) -> None:
+        self._file, self._count = file, 0
+        self._stream = file.path.open("rb")
+        self._stream.seek(_HEADER.size)
+
+    def new_frames(self) -> Iterator[tuple[int, Frame]]:
+        while self._count < self._file.flushed:
+            self._count += 1
+            yield self._count, _next_frame(self._stream)
+
+    def close(self) -> None:
+        self._stream.close()
+
+
+def _next_frame(file: BinaryIO) -> Frame:
+    seconds, microseconds, size, length = _RECORD.unpack(file.read(_RECORD.size))
+    return seconds, microseconds, length, file.read(min(size, SNAP_LENGTH))
+
+
+def private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 

@@ -175,6 +175,8 @@ def _follow(headers: Headers, kind: int, data: bytes, length: int) -> Headers:
         for _ in range(MAX_HEADERS):
             following, at = _step(headers, kind, data, at, length)
             if following is None:
+                if headers.ip_protocol is None:  # Such as LLDP.
+                    headers.payload_at = at
                 return headers
             kind = following
         headers.undecoded = "unopened", f"stack of over {MAX_HEADERS} headers"

@@ -24,7 +24,7 @@ MAX_LAYERS, MAX_FIELDS = 24, 64
 SCAPY_LAYERS = (
     "layers.l2", "layers.inet", "layers.inet6", "layers.dns", "layers.dhcp", "layers.dhcp6",
     "layers.ntp", "layers.ppp", "layers.dot11", "layers.vxlan", "layers.sctp", "contrib.lldp",
-    "contrib.mpls",
+    "contrib.cdp", "contrib.mpls",
 )  # fmt: skip
 TCP_FIELDS = ("sequence", "acknowledgement", "tcp_flags", "window")
 _AS_TEXT = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))

@@ -1,5 +1,6 @@
 """Opens handles and compiles filters with libpcap (Npcap on Windows), through scapy's bindings."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import byref, create_string_buffer
@@ -14,12 +15,16 @@ from netscli.core.system import backend
 from netscli.core.system.fix import NeedsFix
 from netscli.core.text import capped, quoted
 
+ANY_DEVICE = "any"
 DLT_RAW = 12  # What libpcap calls the link type that files number 101.
 BUFFER_TIMEOUT_MS = 25  # The kernel hands over a buffer that is not full after this long.
 PERMISSION_DENIED = -8
 NETMASK_UNKNOWN = -1
 MAX_FILTER_CHARACTERS = 4096
 MAX_OPTIMISED_CHARACTERS = 1024  # The optimiser takes seconds over a few hundred terms.
+_DISPLAY_FILTER = re.compile(
+    r"\b(ip|ipv6|tcp|udp|eth|frame)\.[a-z]|^\s*(dns|http|tls|dhcp)\b", re.I
+)
 
 
 class FilterMatchesNothing(InvalidInput):
@@ -105,8 +110,9 @@ def compiled(bpf_filter: str, handle: Any) -> Iterator[Any]:
     if pcap.pcap_compile(handle, byref(program), text, optimise, NETMASK_UNKNOWN) < 0:
         reason = last_error(handle)  # libpcap has no error codes for filters, only this text.
         failure = FilterMatchesNothing if "rejects all packets" in reason else InvalidInput
+        hint = "It looks like Wireshark's. " if _DISPLAY_FILTER.search(bpf_filter) else ""
         raise failure(
-            f"The filter {quoted(bpf_filter)} is not valid: {reason}. "
+            f"The filter {quoted(bpf_filter)} is not valid: {reason}. {hint}"
             "Use tcpdump's syntax, such as 'tcp port 80 and host 10.0.0.5'."
         )
     try:

@@ -1,4 +1,4 @@
-"""Captures on macOS and Windows, through libpcap and Npcap.
+"""Captures on macOS and Windows, and on `any`, through libpcap and Npcap.
 
 scapy's own sockets would hide read errors and, on Windows, drops. On macOS they buffer only 64 kB,
 and compile a filter for a link type that they guess.
@@ -11,6 +11,7 @@ from ctypes import POINTER, byref, c_ubyte, string_at
 
 from netscli.core.capture import libpcap
 from netscli.core.capture.file import LINKTYPE_RAW, SNAP_LENGTH, Frame
+from netscli.core.capture.headers import LINKTYPE_SLL2
 from netscli.core.capture.scapy_loader import scapy
 from netscli.core.system.interfaces import Adapter
 
@@ -29,17 +30,16 @@ class LibpcapSource:
         snap_length: int = SNAP_LENGTH,
     ) -> None:
         self._pcap = pcap = libpcap.bindings()
-        scapy("arch")  # Tells scapy how to list this system's interfaces.
-        try:  # Npcap knows "Wi-Fi" as \Device\NPF_{...}.
-            device = scapy("interfaces").network_name(adapter.name)
-        except ValueError:
-            raise OSError("libpcap does not list it") from None
+        is_any = adapter.name == libpcap.ANY_DEVICE
+        device = adapter.name if is_any else _device_of(adapter)
         with ExitStack() as resources:
             self._handle = handle = resources.enter_context(
                 libpcap.live_handle(
                     device, BUFFER_BYTES, promiscuous=promiscuous, snap_length=snap_length
                 )
             )
+            if is_any:  # Its header names the interface. An old libpcap keeps to the first SLL.
+                pcap.pcap_set_datalink(handle, LINKTYPE_SLL2)
             if bpf_filter:
                 with libpcap.compiled(bpf_filter, handle) as program:
                     if pcap.pcap_setfilter(handle, byref(program)) < 0:
@@ -86,3 +86,12 @@ class LibpcapSource:
             return None
         packet = header.contents
         return packet.ts.tv_sec, packet.ts.tv_usec, packet.len, string_at(data, packet.caplen)
+
+
+def _device_of(adapter: Adapter) -> str:
+    r"""Npcap knows "Wi-Fi" as \Device\NPF_{...}."""
+    scapy("arch")  # Tells scapy how to list this system's interfaces.
+    try:
+        return str(scapy("interfaces").network_name(adapter.name))
+    except ValueError:
+        raise OSError("libpcap does not list it") from None

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import overload
 
-from netscli.core.capture.decode import decode
-from netscli.core.capture.file import CaptureFile
+from netscli.core.capture.file import CaptureFile, as_record
+from netscli.core.capture.listing import row_of
+from netscli.core.capture.messages.summary import SplitMessages
 from netscli.core.results import Packet
 
 
@@ -36,6 +37,6 @@ class PacketList(Sequence[Packet]):
     def _read(self, start: int, stop: int) -> Iterator[Packet]:
         if start >= stop:
             return
-        frames = self._file.read(start, stop)
-        for number, (seconds, microseconds, length, data) in enumerate(frames, start + 1):
-            yield decode(number, f"{seconds}.{microseconds:06}", self._file.link_type, length, data)
+        split = SplitMessages()
+        for number, frame in enumerate(self._file.read(start, stop), start + 1):
+            yield row_of(number, as_record(frame, self._file.link_type), split)

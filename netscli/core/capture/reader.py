@@ -6,9 +6,10 @@ import struct
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from io import BufferedIOBase, BufferedReader, FileIO
+from io import BufferedIOBase, BufferedReader, FileIO, RawIOBase
+from itertools import chain, islice
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from netscli.core.errors import InvalidInput
 
@@ -16,6 +17,8 @@ from netscli.core.errors import InvalidInput
 # and the interface's number.
 Record = tuple[int | None, int, int, bytes, int]
 Opener = Callable[[str, int], int]
+# Makes a read that may block for ever. It gives no bytes once the wait should end.
+Waiter = Callable[[Callable[[], bytes]], bytes]
 
 MAX_RECORD_BYTES = 2**20
 BUFFER_BYTES = 2**16
@@ -40,20 +43,50 @@ class _DamagedFile(Exception):
     pass
 
 
+class _Pipe(RawIOBase):
+    def __init__(self, file: FileIO, wait: Waiter) -> None:
+        self._file, self._wait = file, wait
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = len(buffer)
+        data = self._wait(lambda: self._file.read(size))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()
+
+
 class PcapReader:
     """Each iteration starts at the first packet, and ends at the last one that can be trusted."""
 
-    def __init__(self, path: Path | None, opener: Opener | None = None) -> None:
-        """None reads standard input."""
+    def __init__(
+        self, path: Path | None, opener: Opener | None = None, wait: Waiter | None = None
+    ) -> None:
+        """None reads standard input. With `wait`, a pipe is read as it fills, and only once."""
         self.name = str(path or "standard input")
         self.link_type: int | None = None  # Of the first interface.
         self.damage: str | None = None  # Why the last iteration could not reach the end.
         try:
-            file = BufferedReader(FileIO(path or 0, "rb", bool(path), opener), BUFFER_BYTES)
+            raw = FileIO(path or 0, "rb", bool(path), opener)
+            self.piped = not raw.seekable()
+            pipe = _Pipe(raw, wait) if wait and self.piped else None
+            file = BufferedReader(pipe or raw, BUFFER_BYTES)
             self._file: BufferedIOBase = file
-            self.piped = not file.seekable()
+            self._arriving: Iterator[Record] | None = None
             try:
-                self._start()
+                if pipe:
+                    self._gzipped = file.peek(1)[:1] == GZIP[:1]
+                    records = self._records()
+                    self._arriving = chain(list(islice(records, 1)), records)
+                else:
+                    self._start()
+                if self.damage and self.link_type is None:
+                    raise InvalidInput(f"{self.name} {self.damage}, before its first packet.")
             except BaseException:
                 self.close()
                 raise
@@ -74,8 +107,6 @@ class PcapReader:
                 shutil.copyfileobj(pipe, self._file)
         self._size = self._file.seek(0, 2)
         next(iter(self), None)
-        if self.damage and self.link_type is None:
-            raise InvalidInput(f"{self.name} {self.damage}, before its first packet.")
 
     def close(self) -> None:
         self._file.close()
@@ -85,7 +116,12 @@ class PcapReader:
         return self._file.tell() / self._size
 
     def __iter__(self) -> Iterator[Record]:
+        if self._arriving:
+            return self._arriving
         self._file.seek(0)
+        return self._records()
+
+    def _records(self) -> Iterator[Record]:
         stream = gzip.GzipFile(fileobj=self._file, mode="rb") if self._gzipped else self._file
         try:
             self._require_capture(magic := stream.read(4))

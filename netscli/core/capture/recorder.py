@@ -8,13 +8,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from netscli.core.capture.file import CaptureFile, Frame, replacing
+from netscli.core.capture.file import SNAP_LENGTH, CaptureFile, Frame, replacing
 from netscli.core.capture.packets import PacketList
-from netscli.core.capture.source import open_source
+from netscli.core.capture.source import adapter_named, open_source
 from netscli.core.errors import CouldNotTest, NetscliError
 from netscli.core.results import Capture, CaptureEnd, Duration, Outcome
 from netscli.core.run import TICK_S, Run
-from netscli.core.system import interfaces
 from netscli.core.text import capped, counted
 
 log = logging.getLogger(__name__)
@@ -27,6 +26,7 @@ class Limits(Struct, frozen=True):
     duration_s: float
     max_packets: int | None
     max_bytes: int
+    snap_length: int = SNAP_LENGTH
 
 
 class Recorder:
@@ -45,11 +45,13 @@ class Recorder:
         self.path = path
         self._limits = limits
         self._run = run
-        adapter = interfaces.named(interface)
+        adapter = adapter_named(interface)
         self._source = open_source(adapter, bpf_filter)
         try:
             with replacing(path) if replace else nullcontext():
-                self._file = CaptureFile(path, self._source.link_type, limits.max_bytes)
+                self.file = CaptureFile(
+                    path, self._source.link_type, limits.max_bytes, limits.snap_length
+                )
         except NetscliError:
             self._source.close()
             raise
@@ -59,7 +61,7 @@ class Recorder:
 
     @property
     def packets(self) -> int:
-        return self._file.packets
+        return self.file.packets
 
     def __call__(self) -> Outcome[Capture]:
         run = self._run
@@ -70,7 +72,7 @@ class Recorder:
                 elapsed_s = time.monotonic() - self._started_at
                 dropped = self._source.dropped()
                 self._source.close()
-                self._file.close()
+                self.file.close()
         except OSError as error:
             if not self.packets:
                 raise CouldNotTest(f"The capture failed: {error.strerror or error}.") from None
@@ -92,10 +94,10 @@ class Recorder:
             packets_captured=self.packets,
             duration=Duration(*divmod(round(elapsed_s * 1e9), 10**9)),
             file_path=str(self.path).encode(errors="replace").decode(),
-            packets=PacketList(self._file),
+            packets=PacketList(self.file),
             packets_truncated=False,
             packets_dropped=dropped,
-            file_bytes=self._file.size,
+            file_bytes=self.file.size,
             ended_by=ended_by,
         )
         return run.finish(capture, packets=self.packets)
@@ -108,14 +110,14 @@ class Recorder:
         ):
             if end := self._write(self._source.read(min(TICK_S, duration_s - elapsed_s))):
                 return end
-            self._file.flush()
+            self.file.flush()
             self._run.progress(elapsed_s / duration_s, counted(self.packets, "packet"))
         ended_by: CaptureEnd = "stopped" if self._run.stopped else "duration"
         limit_s = DRAIN_WHEN_STOPPED_S if self._run.stopped else DRAIN_S
         return self._write(self._source.drain(limit_s)) or ended_by
 
     def _write(self, frames: Iterable[Frame]) -> CaptureEnd | None:
-        file, max_packets = self._file, self._limits.max_packets
+        file, max_packets = self.file, self._limits.max_packets
         for frame in frames:
             if not file.add(frame):
                 return "size_cap"

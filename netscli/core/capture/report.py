@@ -3,6 +3,7 @@
 from typing import Literal
 
 from netscli.core.capture.next_layer import Reason
+from netscli.core.capture.turns import FollowedStream, Turn
 from netscli.core.results import Finding, Packet, Row
 
 # In the order of the report: causes before their symptoms.
@@ -91,3 +92,6 @@ class CaptureReport(Row, kw_only=True):
     # An opened packet has these.
     layers: list[Layer] | None = None
     hex: str | None = None
+    # A followed conversation has these.
+    stream: FollowedStream | None = None
+    turns: list[Turn] | None = None

@@ -1,7 +1,8 @@
 """Reads a saved capture through a filter, and reports whatever it could not read."""
 
 import logging
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -26,6 +27,7 @@ class SavedFile(Struct, frozen=True):
     path: Path | None  # None is standard input.
     opener: Opener | None = None
     packets_so_far: int | None = None  # Of a file that is still being written.
+    streamed: bool = False  # Its packets are shown as they are read, in place of progress.
 
 
 class FilteredReader:
@@ -36,6 +38,7 @@ class FilteredReader:
         self.error: str | None = None  # Why the file could not be read to its end.
         self.stopped_early = False
         self._packets_so_far, self._run = file.packets_so_far, run
+        self._streamed = file.streamed
         self.file = _open(file, run)
         self.name = self.file.name.encode(errors="replace").decode()
         link_type = LINKTYPE_ETHERNET if self.file.link_type is None else self.file.link_type
@@ -53,10 +56,10 @@ class FilteredReader:
     def __iter__(self) -> Iterator[tuple[int, Record]]:
         reader, offline_filter, run = self.file, self.filter, self._run
         link_types = set()
-        stop_ended_the_input = run.stopped and reader.piped
+        stop_ended_the_input = reader.piped and (run.stopped or self._streamed)
         for number, record in enumerate(islice(reader, self._packets_so_far), 1):
             if not number % CHECK_STOP_EVERY:
-                if not number % PROGRESS_EVERY:
+                if not (number % PROGRESS_EVERY or self._streamed):
                     run.progress(reader.fraction_read, counted(number, "packet"))
                 if run.stopped and not stop_ended_the_input:
                     run.cut_short(f"read only the first {counted(self.total, 'packet')}.")
@@ -78,12 +81,34 @@ class FilteredReader:
             run.mark_partial(self.error)
 
 
+class _PipeWait:
+    """Ctrl-C also reaches the writer, such as tcpdump, and what that has sent is wanted."""
+
+    def __init__(self, name: object, run: Run) -> None:
+        self._name, self._run = name, run
+        self._give_up_at: float | None = None
+
+    def __call__(self, read: Callable[[], bytes]) -> bytes:
+        reading = Task(read)
+        while not self._gave_up():
+            if reading.wait(TICK_S):
+                return reading.result()
+        self._run.cut_short(f"{self._name} had not ended.")
+        return b""
+
+    def _gave_up(self) -> bool:
+        if not self._run.stopped:
+            return False
+        self._give_up_at = self._give_up_at or time.monotonic() + WRITER_EXIT_S
+        return time.monotonic() > self._give_up_at
+
+
 def _open(file: SavedFile, run: Run) -> PcapReader:
     """Open the file on another thread, because a pipe is read to its end and may never close."""
-    opening = Task(lambda: PcapReader(file.path, file.opener))
+    name = file.path or "standard input"
+    wait = _PipeWait(name, run) if file.streamed else None
+    opening = Task(lambda: PcapReader(file.path, file.opener, wait))
     while not opening.wait(TICK_S):
-        # Ctrl-C also reaches the writer, such as tcpdump, and what that has sent is wanted.
         if run.stopped and not opening.wait(WRITER_EXIT_S):
-            name = file.path or "standard input"
             raise CouldNotTest(f"{run.why_stopped}, before {name} had ended.")
     return opening.result()

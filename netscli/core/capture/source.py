@@ -8,7 +8,7 @@ from netscli.core.capture import libpcap
 from netscli.core.capture.file import SNAP_LENGTH, Frame
 from netscli.core.errors import CouldNotTest
 from netscli.core.protocols.packet_socket import Filter
-from netscli.core.system import backend
+from netscli.core.system import backend, interfaces
 from netscli.core.system.fix import NeedsFix
 from netscli.core.system.interfaces import Adapter
 
@@ -30,6 +30,13 @@ class PacketSource(Protocol):
     def close(self) -> None: ...
 
 
+def adapter_named(name: str) -> Adapter:
+    """An interface, or `any` for all of them."""
+    if name.strip().lower() == libpcap.ANY_DEVICE:
+        return Adapter(name=libpcap.ANY_DEVICE, is_up=True)
+    return interfaces.named(name)
+
+
 def open_source(
     adapter: Adapter,
     bpf_filter: str | None,
@@ -49,7 +56,7 @@ def open_source(
         raise CouldNotTest(f"Cannot capture on {adapter.name}: it is down. Bring it up first.")
     log.debug("opening %s with the filter %r", adapter.name, bpf_filter)
     try:
-        if backend.host.HAS_PACKET_SOCKETS:
+        if backend.host.HAS_PACKET_SOCKETS and adapter.name != libpcap.ANY_DEVICE:
             from netscli.core.capture.ring import RingSource
 
             return RingSource(adapter, bpf_filter, program=program, promiscuous=promiscuous)

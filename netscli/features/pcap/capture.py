@@ -3,20 +3,23 @@
 import os
 import re
 import time
+from contextlib import closing
 from pathlib import Path
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from netscli.capability.inputs import path_of
 from netscli.core.capture import libpcap
-from netscli.core.capture.file import CannotWrite
+from netscli.core.capture.file import SNAP_LENGTH, CannotWrite, CaptureFile, Tail, as_record
+from netscli.core.capture.reader import Record
 from netscli.core.capture.recorder import Limits, Recorder
 from netscli.core.capture.source import open_source
 from netscli.core.error_messages import user_message
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.jobs import CAPTURE, Job
 from netscli.core.results import Capture, CaptureJob, Outcome
-from netscli.core.run import Run
+from netscli.core.run import TICK_S, Run
 from netscli.core.system import interfaces
 from netscli.core.system.ownership import make_folder
 from netscli.core.text import quoted
@@ -32,11 +35,19 @@ _FILE_NAME = re.compile(r"\w[\w .,()+@-]{0,100}\.pcap", re.I)
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *\.", re.I)
 
 
-def capture(args: CaptureArgs, call: Call) -> Outcome[Capture]:
+class Watcher(Protocol):
+    """Gets each packet while the capture runs."""
+
+    def begin(self, file: CaptureFile) -> None: ...
+
+    def take(self, number: int, record: Record) -> None: ...
+
+
+def capture(args: CaptureArgs, call: Call, watcher: Watcher | None = None) -> Outcome[Capture]:
     """Capture and wait, for as long as a job may run."""
     if (args.duration_s or 0) > LONGEST_JOB_S:
         raise InvalidInput(f"The duration is {args.duration_s}; give 1 to {LONGEST_JOB_S} seconds.")
-    return _capture_and_wait(args, _job_limits(args, call), call)
+    return _capture_and_wait(args, _job_limits(args, call), call, watcher)
 
 
 def capture_within_a_call(args: CaptureArgs, call: Call) -> Outcome[Capture]:
@@ -108,15 +119,36 @@ def file_of(job_id: str, runtime: Runtime, run: Run) -> tuple[Path, int | None]:
     return recorder.path, None
 
 
-def _capture_and_wait(args: CaptureArgs, limits: Limits, call: Call) -> Outcome[Capture]:
+def _capture_and_wait(
+    args: CaptureArgs, limits: Limits, call: Call, watcher: Watcher | None = None
+) -> Outcome[Capture]:
     run, job = call.run, _start(args, limits, call.runtime)
     try:
         run.emit(CaptureStarted(limits.duration_s, limits.max_packets))
-        job.follow(run, to_the_end=True)
+        if watcher:
+            _watch(job, run, watcher)
+        else:
+            job.follow(run, to_the_end=True)
     finally:
         job.stop()  # In case a listener raised.
     outcome = job.outcome()
     return replace(outcome, warnings=run.finish(None).warnings + outcome.warnings)
+
+
+def _watch(job: Job[Capture], run: Run, watcher: Watcher) -> None:
+    """Read the file behind the recorder, so that a slow terminal makes it drop nothing."""
+    file = _recorder(job).file
+    with closing(Tail(file)) as tail:
+        watcher.begin(file)
+        has_ended = False
+        while not has_ended:
+            has_ended = job.wait(TICK_S)
+            for number, frame in tail.new_frames():
+                watcher.take(number, as_record(frame, file.link_type))
+                if run.cancelled:
+                    job.stop()
+            if run.cancelled:
+                job.stop()
 
 
 def _job_limits(args: CaptureArgs, call: Call) -> Limits:
@@ -130,7 +162,9 @@ def _limits(args: CaptureArgs, call: Call, default_s: int, longest_s: int) -> Li
     if args.max_packets is not None and not 1 <= args.max_packets <= MAX_PACKETS:
         raise InvalidInput(f"The packet limit is {args.max_packets}; give 1 to {MAX_PACKETS}.")
     duration_s = call.run.clamp("duration in seconds", args.duration_s or default_s, 1, longest_s)
-    return Limits(duration_s, args.max_packets, call.runtime.settings.capture_max_bytes)
+    snap_length = min(args.snap_length or SNAP_LENGTH, SNAP_LENGTH)
+    max_bytes = call.runtime.settings.capture_max_bytes
+    return Limits(duration_s, args.max_packets, max_bytes, snap_length)
 
 
 def _chosen_path(args: CaptureArgs, folder: Path) -> Path | None:

@@ -1,13 +1,15 @@
 """How packets read as text. Lines are written as they are decoded, so none is kept."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from rich.cells import cell_len, chop_cells
 
 from netscli.core.capture.listing import SavedCapture
 from netscli.core.results import Capture, Packet
 from netscli.core.text import counted, printable
+from netscli.features.pcap.spec import PcapArgs
 from netscli.output.screen import Screen
 
 WIDE = 120
@@ -15,52 +17,66 @@ NARROWEST = 20
 _SEQUENCE_AND_OPEN_WINDOW = re.compile(r"(?<=\]) seq=\d+(?: win=[1-9]\d*)?")
 
 
-def captured(screen: Screen, capture: Capture) -> None:
-    _table(screen, capture.packets, capture.packets_captured)
+class PacketTable:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._stream, self._width = screen.console.file, screen.console.width
+        # In a pipe, a packet keeps to one line, for grep.
+        self._wraps = self._stream.isatty() or "COLUMNS" in os.environ
+        self._began: float | None = None
+        self._has_rows = False
+
+    def add(self, packet: Packet, *, flush: bool) -> None:
+        if not self._has_rows:
+            self._screen.line("NO.    SECONDS PROTO  SOURCE > DESTINATION, DETAILS", "bold")
+            self._has_rows = True
+        protocol = "Ether" if packet.protocol == "Ethernet" else packet.protocol
+        start = f"{packet.index:3} {self._seconds(packet):>10} {protocol:6} "
+        room = max(self._width - len(start), NARROWEST)
+        route, details = _route(packet), _details(packet, self._width)
+        if not self._wraps or (len(route) + 2 + len(details) <= room and details.isascii()):
+            text = f"{route}  {details}" if route else details
+        else:
+            text = f"\n{' ' * len(start)}".join([*_wrap(route, room), *_wrap(details, room)])
+        self._stream.write(f"{start}{text}\n")
+        if flush:
+            self._stream.flush()
+
+    def end(self) -> None:
+        if self._has_rows:
+            self._screen.line()
+
+    def _seconds(self, packet: Packet) -> str:
+        if not packet.timestamp:
+            return ""
+        if self._began is None:
+            self._began = float(packet.timestamp)
+        seconds = f"{float(packet.timestamp) - self._began:.6f}"
+        if len(seconds) > 10:  # Decimals give way, so that the columns stay in line.
+            return seconds[: max(10, seconds.index("."))].removesuffix(".")
+        return seconds
+
+
+def captured(capture: Capture) -> str:
     seconds = capture.duration.secs + capture.duration.nanos / 1e9
-    count = counted(capture.packets_captured, "packet")
-    screen.line(f"{count} in {seconds:.1f} s, saved to {capture.file_path}")
+    summary = f"{counted(capture.packets_captured, 'packet')} in {seconds:.1f} s"
+    return f"{summary}, saved to {capture.file_path}" if capture.file_path else summary
 
 
-def saved(screen: Screen, capture: SavedCapture, counts: Mapping[str, int]) -> None:
-    _table(screen, capture.packets, counts["last_index"])
+def saved(capture: SavedCapture, counts: Mapping[str, int], args: PcapArgs) -> str:
     summary = counted(capture.total_packets, "packet")
+    if counts["listed"] == args.count:
+        summary = f"Stopped after {summary}"
     if capture.matched_packets is not None:
         summary += f", {capture.matched_packets:,} matching the filter"
-    if counts["skipped"]:
+    if args.write is not None:
+        where = "standard output" if args.write == "-" else args.write
+        summary += f"; wrote {counts['listed']:,} to {where}"
+    elif counts["skipped"]:
         summary += f"; listed {counts['listed']:,} after the first {counts['skipped']:,}"
     elif capture.truncated:
         summary += f"; listed the first {counts['listed']:,}"
-    screen.line(summary)
-
-
-def _table(screen: Screen, packets: Iterable[Packet], last_index: int) -> None:
-    width, write = screen.console.width, screen.console.file.write
-    digits = max(len(str(last_index)), 3)
-    heading = f"{'NO.':>{digits}} {'SECONDS':>10} {'PROTO':6} "
-    indent = "\n" + " " * len(heading)
-    began: float | None = None
-    listed = False
-    for packet in packets:
-        if not listed:
-            screen.line(f"{heading}SOURCE > DESTINATION, DETAILS", "bold")
-            listed = True
-        seconds = ""
-        if packet.timestamp:
-            began = float(packet.timestamp) if began is None else began
-            seconds = f"{float(packet.timestamp) - began:.6f}"
-            if len(seconds) > 10:  # Decimals give way, so that the columns stay in line.
-                seconds = seconds[: max(10, seconds.index("."))].removesuffix(".")
-        protocol = "Ether" if packet.protocol == "Ethernet" else packet.protocol
-        start = f"{packet.index:{digits}} {seconds:>10} {protocol:6} "
-        room = max(width - len(start), NARROWEST)
-        route, details = _route(packet), _details(packet, width)
-        if len(route) + 2 + len(details) <= room and details.isascii():
-            write(f"{start}{route}  {details}\n" if route else f"{start}{details}\n")
-        else:
-            write(f"{start}{indent.join([*_wrap(route, room), *_wrap(details, room)])}\n")
-    if listed:
-        screen.line()
+    return summary
 
 
 def _route(packet: Packet) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from netscli.capability.inputs import path_of
 from netscli.core.capture.analysis.summary import summarise
+from netscli.core.capture.follow.conversation import MAX_BYTES, follow
 from netscli.core.capture.layers import open_packet
 from netscli.core.capture.listing import page
 from netscli.core.capture.report import CaptureReport
@@ -20,10 +21,11 @@ from netscli.runtime import Call
 from netscli.settings import Settings
 
 DEFAULT_PAGE, LONGEST_PAGE = 50, 1000
+FOLLOWED_FOR_A_MODEL = 12_000  # Bytes. Even as hex, they fit one result.
 
 
 def analyze(args: AnalyzeArgs, call: Call) -> Outcome[CaptureReport]:
-    return _examine(SavedFile(path_of(args.file or "")), args, call.run)
+    return _examine(SavedFile(path_of(args.file or "")), args, call.run, MAX_BYTES)
 
 
 def analyze_if_allowed(args: AnalyzeArgs, call: Call) -> Outcome[CaptureReport]:
@@ -35,11 +37,17 @@ def analyze_if_allowed(args: AnalyzeArgs, call: Call) -> Outcome[CaptureReport]:
     elif args.job_id or not name:
         raise InvalidInput("Give either jobId, from start_pcap_capture, or file.")
     file = SavedFile(_readable(name, call.runtime.settings), _open_unswapped, packets_so_far)
-    return _examine(file, args, call.run)
+    return _examine(file, args, call.run, FOLLOWED_FOR_A_MODEL)
 
 
-def _examine(file: SavedFile, args: AnalyzeArgs, run: Run) -> Outcome[CaptureReport]:
+def _examine(
+    file: SavedFile, args: AnalyzeArgs, run: Run, followed_bytes: int
+) -> Outcome[CaptureReport]:
     listing = (args.filter, args.offset, args.limit) != (None, None, None)
+    if args.follow is not None:
+        if listing or args.frame is not None:
+            raise InvalidInput("With follow, leave out filter, offset, limit and frame.")
+        return follow(file, run, args.follow, followed_bytes)
     if args.frame is not None:
         if listing:
             raise InvalidInput("frame opens one packet, so leave out filter, offset and limit.")

@@ -67,7 +67,7 @@ def assert_as_tshark(rows, path):
         else:
             ports = [str(port or "") for port in (row.source_port, row.destination_port)]
             assert ports == ["".join(line[9:11]), "".join(line[11:13])]
-            assert not line[17] or "DNS" in row.info or row.info.endswith(f" len={line[17]}")
+            assert not line[17] or "DNS" in row.info or f"len={line[17]}" in row.info.split()
 
 
 def test_every_public_capture_reads_as_in_tshark(public_data, tmp_path):

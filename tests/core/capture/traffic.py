@@ -36,7 +36,7 @@ def ended(client, job):
     return client.call("get_pcap_capture_result", jobId=job)
 
 
-def tshark(path, *fields):
+def tshark(path, *fields, options=()):
     """A list for each packet. Fails on a file that is cut short."""
     require("tshark")
     command = [
@@ -45,6 +45,7 @@ def tshark(path, *fields):
         path,
         "-oip.defragment:false",
         "-oipv6.defragment:false",
+        *options,
         "-Tfields",
         "-Eoccurrence=f",
         *(f"-e{field}" for field in fields),

@@ -1,0 +1,1 @@
+"""Reads one TCP or UDP conversation of a saved capture as what each end said."""
