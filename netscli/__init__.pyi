@@ -309,8 +309,14 @@ def dns_lookup(
     host: str,
     record_type: str | None = None,
     *,
+    compare: bool = False,
+    trace: bool = False,
+    dnssec: bool = False,
+    trust_anchor: str | None = None,
     server: str | Sequence[str] | None = None,
+    ca_file: str | None = None,
     timeout_ms: int | None = None,
+    ip_version: Literal[4, 6] | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[list[DnsRecord]]:
     """Look up a name's DNS records."""
@@ -556,7 +562,9 @@ def reverse(
     ip: str,
     *,
     server: str | Sequence[str] | None = None,
+    ca_file: str | None = None,
     timeout_ms: int | None = None,
+    ip_version: Literal[4, 6] | None = None,
     on_event: EventListener | None = None,
 ) -> Outcome[str | None]:
     """Look up an address's name."""

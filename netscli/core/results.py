@@ -18,6 +18,7 @@ Kind = Literal[
     "phone", "tablet", "computer", "voip", "iot", "vm", "container",
 ]  # fmt: skip
 RECORD_TYPES = ("A", "AAAA", "CNAME", "MX", "NS", "TXT", "SRV", "PTR", "SOA", "CAA")
+DnssecStatus = Literal["secure", "insecure", "bogus", "could not test"]
 EXPIRY_WARNING_DAYS = 30  # Of a certificate.
 JobStatus = Literal["running", "completed", "failed"]
 StepOutcome = Literal["ok", "failed", "not tested"]
@@ -220,6 +221,19 @@ class DnsRecord(Row, kw_only=True):
     ttl_seconds: int | None = None
     resolver_source: Literal["system", "server"]
     server: str | None = None
+    port: int | None = None  # The server's, unless it is the transport's usual one.
+    transport: str | None = None
+    rcode: str | None = None
+    flags: list[str] = []
+    extended_errors: list[str] = []
+    rtt_ms: float | None = None
+    # Only comparing, tracing and validating give the rest, or a row with an empty value.
+    error: str | None = None
+    differs: bool | None = None
+    zone: str | None = None  # The one that the server was asked as an authority for.
+    server_name: str | None = None
+    dnssec: DnssecStatus | None = None
+    dnssec_reason: str | None = None
 
 
 class ArpEntry(Row, kw_only=True):

@@ -19,11 +19,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from netscli.core import clock
-from netscli.core.errors import InvalidInput, LookupFailed
+from netscli.core.errors import InvalidInput
 from netscli.core.policy import Target
 from netscli.core.protocols.dns_errors import DNSSEC_ERRORS, extended_errors, signature_fault
 from netscli.core.protocols.exchange import send_and_wait
-from netscli.core.run import TICK_S, Run
+from netscli.core.run import Run
 from netscli.core.system import backend, poller
 from netscli.core.system.resolver_settings import ResolverSettings
 
@@ -111,6 +111,21 @@ def exchange(
     use_tcp: bool = False,
 ) -> dns.message.Message:
     """Ask over UDP until `is_over`, and over TCP if that is truncated. Raises ExchangeFailed."""
+    return exchange_noting_tcp(
+        server, query, is_over, resend_s=resend_s, tcp_timeout_s=tcp_timeout_s, use_tcp=use_tcp
+    )[0]
+
+
+def exchange_noting_tcp(
+    server: Target,
+    query: dns.message.Message,
+    is_over: Callable[[], bool],
+    *,
+    resend_s: float,
+    tcp_timeout_s: float,
+    use_tcp: bool,
+) -> tuple[dns.message.Message, bool]:
+    """The response, and whether it came over TCP."""
     asked, was_truncated, text = f"{query.question[0]} to {server_label(server)}", False, ""
     kind: FailureKind
     try:
@@ -146,7 +161,7 @@ def exchange(
             dns.rcode.to_text(response.rcode()),
             len(response.answer),
         )
-        return response
+        return response, use_tcp or was_truncated
     log.debug("%s: %s %s", asked, kind, text)
     raise ExchangeFailed(kind, text, was_truncated=was_truncated)
 
@@ -192,6 +207,21 @@ def _reply_to(query: dns.message.Message, datagram: bytes) -> dns.message.Messag
 
 
 def explain(server: Target, failure: dns.message.Message, rtt_s: float) -> Explanation:
+    """`explain_by`, over UDP and with a short wait."""
+    wait_s = EXPLANATION_WAIT_S + min(rtt_s, EXPLANATION_WAIT_S)
+
+    def ask(query: dns.message.Message) -> dns.message.Message | None:
+        until = clock.monotonic() + wait_s
+        with suppress(OSError, dns.exception.DNSException):
+            return _over_udp(server, query, lambda: clock.monotonic() >= until, 2 * wait_s)
+        return None
+
+    return explain_by(failure, ask)
+
+
+def explain_by(
+    failure: dns.message.Message, ask: Callable[[dns.message.Message], dns.message.Message | None]
+) -> Explanation:
     """Ask again with EDNS for extended errors and, after SERVFAIL, with DNSSEC checking off."""
 
     def again(*, checking: bool) -> dns.message.Message | None:
@@ -199,14 +229,11 @@ def explain(server: Target, failure: dns.message.Message, rtt_s: float) -> Expla
             question.name, question.rdtype, want_dnssec=not checking, payload=EDNS_PAYLOAD_BYTES
         )
         query.flags |= 0 if checking else dns.flags.CD
-        until = clock.monotonic() + wait_s
-        with suppress(OSError, dns.exception.DNSException):
-            return _over_udp(server, query, lambda: clock.monotonic() >= until, 2 * wait_s)
-        return None
+        return ask(query)
 
     if not failure.question:
         return Explanation()
-    question, wait_s = failure.question[0], EXPLANATION_WAIT_S + min(rtt_s, EXPLANATION_WAIT_S)
+    question = failure.question[0]
     with_edns = failure if failure.edns >= 0 else again(checking=True)
     errors = extended_errors(with_edns) if with_edns else {}
     words, fails_dnssec = list(errors.values()), bool(errors.keys() & DNSSEC_ERRORS)
@@ -219,51 +246,3 @@ def explain(server: Target, failure: dns.message.Message, rtt_s: float) -> Expla
             words += [fault] if fault else []
             fails_dnssec = True
     return Explanation(frozenset(errors), tuple(words), fails_dnssec)
-
-
-def ask_in_turn(
-    servers: Sequence[Target], name: str, record_type: str, run: Run
-) -> tuple[dns.message.Message, Target]:
-    """The first NOERROR or NXDOMAIN response. Otherwise the error names each server's failure."""
-    query = dns.message.make_query(name, record_type)
-    timeout_s = run.timeout_s or DEFAULT_TIMEOUT_S
-    failures: dict[Target, str] = {}
-    silent = list(servers)
-
-    def is_over() -> bool:
-        return run.stopped or clock.monotonic() - started_at >= timeout_s
-
-    for _ in range(ATTEMPTS):
-        asking, silent = silent, []
-        for server in asking:
-            if run.stopped:
-                raise LookupFailed(run.why_stopped.lower())
-            started_at = clock.monotonic()
-            try:
-                response = exchange(
-                    server, query, is_over, resend_s=2 * timeout_s + TICK_S, tcp_timeout_s=timeout_s
-                )
-            except ExchangeFailed as failure:
-                failures[server] = _describe(failure, server, timeout_s)
-                silent += [server] if failure.kind == "timeout" else []
-                continue
-            if response.rcode() in (dns.rcode.NOERROR, dns.rcode.NXDOMAIN):
-                return response, server
-            rcode = f"{dns.rcode.to_text(response.rcode())} from {server_label(server)}"
-            why = explain(server, response, clock.monotonic() - started_at)
-            failures[server] = why.added_to(rcode)
-    raise LookupFailed("; ".join(failures.values()) or "this machine has no DNS server configured")
-
-
-def _describe(failure: ExchangeFailed, server: Target, timeout_s: float) -> str:
-    who = server_label(server)
-    if failure.was_truncated:
-        who += " over TCP (the answer is too long for UDP)"
-    match failure.kind:
-        case "timeout":
-            return f"no reply from {who} in {timeout_s:g} s"
-        case "refused":
-            return f"{who} refused the connection"
-        case "malformed" | "closed":
-            return f"a malformed reply from {who}"
-    return f"could not ask {who}: {failure}"

@@ -1,11 +1,13 @@
 """What a DNS reply says of its own failure. Pure."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import dns.edns
 import dns.flags
 import dns.message
 import dns.rdatatype
+from dns.rdtypes.ANY.RRSIG import RRSIG
 
 from netscli.core.text import capped, printable
 
@@ -33,11 +35,16 @@ def extended_errors(reply: dns.message.Message) -> dict[int, str]:
 def signature_fault(reply: dns.message.Message, now: float) -> str | None:
     """Why no signature of some record is in date. The signatures themselves are not verified."""
     for rrset in (*reply.answer, *reply.authority):
-        if rrset.rdtype == dns.rdatatype.RRSIG:
-            if (end := max(signature.expiration for signature in rrset)) < now:
-                return f"its signature expired on {_date(end)}"
-            if (start := min(signature.inception for signature in rrset)) > now:
-                return f"its signature is not valid until {_date(start)}"
+        if rrset.rdtype == dns.rdatatype.RRSIG and (fault := why_out_of_date(list(rrset), now)):
+            return f"its signature {fault}"
+    return None
+
+
+def why_out_of_date(signatures: Sequence[RRSIG], now: float) -> str | None:
+    if (end := max(signature.expiration for signature in signatures)) < now:
+        return f"expired on {_date(end)}"
+    if (start := min(signature.inception for signature in signatures)) > now:
+        return f"is not valid until {_date(start)}"
     return None
 
 

@@ -1,3 +1,6 @@
+import ssl
+
+import dns.edns
 import dns.message
 import dns.name
 import dns.rcode
@@ -7,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from netscli import dns_lookup
 from netscli.core.protocols import dns as dns_probe
 from netscli.core.system import resolver_settings
 from tests.features.diagnose import name_servers
@@ -80,7 +84,7 @@ def test_all_ten_types_are_read_from_the_server_named(shop, tools):
         assert (record["ttl_seconds"], record["resolver_source"]) == (300, "server")
         kind = record["record_type"].lower()
         one = tools.call("dns_lookup", host="shop.test", server=shop, type=kind)
-        assert one["results"] == [record]
+        assert [found | {"rtt_ms": 0} for found in one["results"]] == [record | {"rtt_ms": 0}]
     alias = tools.call("dns_lookup", host="www.shop.test", server=shop, type="CNAME")
     assert values(alias) == [("CNAME", "shop.test")]
     null_mx = tools.call("dns_lookup", host="nomail.test", server=shop, type="MX")
@@ -173,7 +177,7 @@ def test_the_second_resolver_is_asked_when_the_first_is_silent(lab, tools, impat
 
 def test_types_that_fail_make_the_result_partial(device, tools):
     address, failure = replying(("a.test.", "A", "10.1.1.1")), replying(rcode=dns.rcode.SERVFAIL)
-    device.serve_udp(5300, lambda query: (address if query[-4:-2] == b"\0\1" else failure)(query))
+    device.serve_udp(5300, lambda query: (address if b"test\0\0\1" in query else failure)(query))
     result = tools.call("dns_lookup", host="a.test.", server=f"{device.ip}:5300")
     assert (values(result), result["partial"]) == ([("A", "10.1.1.1")], True)
     assert "SERVFAIL" in result["warnings"][-1]
@@ -196,15 +200,15 @@ def test_no_configured_resolver_is_said_plainly(alone, tools):
         "tls://IP",
         "HTTPS://me:hunter2@IP/dns-query",
         "quic://IP",
-        "tcp://IP",
         "IP:853",
-        "IP,tls://IP",
+        "udp://IP:853",
+        "tls://IP,https://IP",
     ],
 )
 def test_a_server_that_wants_another_transport_is_never_asked_in_plain_dns(device, tools, server):
-    arrived = device.count("meta l4proto { tcp, udp } th dport { 53, 443, 853 }")
+    arrived = device.count("meta l4proto { tcp, udp } th dport 53")
     message = tools.error("dns_lookup", host="web", server=server.replace("IP", device.ip))
-    assert ("only plain DNS" in message, "hunter2" in message, arrived.packets) == (True, False, 0)
+    assert ("hunter2" in message, arrived.packets) == (False, 0)
 
 
 def test_every_server_named_is_asked_and_a_difference_is_told(lab, device, netscli):
@@ -252,6 +256,66 @@ def test_a_blocked_name_is_listed_by_dns_and_explained_by_other_tools(lab, tools
     with seal.rewritten("/etc/hosts", "0.0.0.0 ads.office.test\n"):
         assert values(tools.call("dns_lookup", host="ads.office.test")) == [("A", "0.0.0.0")]
         assert "blocks a name" in tools.error("ping_host", host="ads.office.test")
+
+
+def test_a_comparison_marks_what_not_every_source_gives(lab, device, tools):
+    def compare(*servers):
+        with seal.rewritten("/etc/resolv.conf", "".join(f"nameserver {ip}\n" for ip in servers)):
+            found = tools.call("dns_lookup", host="web.office.test", type="A", check="compare")
+        return [(row.get("server"), row["value"], row["differs"]) for row in found["results"]]
+
+    router, web = lab.router.ip, lab.web.ip
+    device.serve_udp(53, replying(("web.office.test.", "A", web, "10.1.1.1")))
+    agreed = [(None, web, False), (router, web, False)]
+    assert compare(router) == agreed
+    assert set(compare(router, device.ip, web)) == {
+        *agreed,
+        (device.ip, web, False),
+        (device.ip, "10.1.1.1", True),
+        (web, "", True),
+    }
+
+
+def test_an_extended_error_is_shown_with_an_answer_or_a_denial(device, tools):
+    def blocking(request):
+        reply = dns.message.from_wire(replying(("ads.test.", "A", "0.0.0.0"))(request))
+        reply.use_edns(options=[dns.edns.EDEOption(15, "list\x1b 7")])
+        if b"gone" in request:
+            reply.answer.clear()
+            reply.set_rcode(dns.rcode.NXDOMAIN)
+        return reply.to_wire()
+
+    device.serve_udp(53, blocking)
+    (record,) = tools.call("dns_lookup", host="ads.test.", type="A", server=device.ip)["results"]
+    assert (record["rcode"], record["extended_errors"]) == ("NOERROR", ["blocked: list. 7"])
+    assert "(blocked: list. 7)" in tools.error("dns_lookup", host="gone.test.", server=device.ip)
+
+
+def test_a_server_that_rejects_edns_is_asked_without(device, tools):
+    def old(request):
+        if dns.message.from_wire(request).edns < 0:
+            return replying(("a.test.", "A", "10.1.1.1"))(request)
+        return request[:2] + b"\x81\x01" + bytes(8)
+
+    device.serve_udp(53, old)
+    result = tools.call("dns_lookup", host="a.test.", type="A", server=device.ip)
+    assert values(result) == [("A", "10.1.1.1")]
+
+
+def test_https_falls_back_to_http_1(device):
+    pem, context = daemons.certificate(device, "dns.test"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+
+    def talk(connection):
+        with context.wrap_socket(connection, server_side=True) as secured:
+            query = secured.recv(4096).partition(b"\r\n\r\n")[2]
+            body = replying(("a.test.", "A", "10.1.1.1"))(query)
+            secured.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+
+    device.serve_tcp(8443, talk)
+    server = f"https://{device.ip}:8443/dns-query#dns.test"
+    (record,) = dns_lookup("a.test.", "A", server=server, ca_file=str(pem)).value
+    assert (record.value, record.transport, record.port) == ("10.1.1.1", "https", 8443)
 
 
 KEYWORDS = st.sampled_from(["nameserver", "search", "domain", "options", "#", " search"])

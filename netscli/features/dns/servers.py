@@ -1,0 +1,94 @@
+"""The servers of one request: those named, each approved by the policy, and the system's."""
+
+from functools import cache, partial
+
+from msgspec.structs import replace
+
+from netscli.capability.inputs import path_of
+from netscli.core.errors import InvalidInput, Refused
+from netscli.core.policy import Target
+from netscli.core.ports import HIGHEST_PORT, PRINTER_PORTS
+from netscli.core.protocols import tls
+from netscli.core.protocols.dns import nameserver_targets, servers_by_name
+from netscli.core.protocols.dns_query import PORTS, Nameserver, Transport
+from netscli.core.protocols.url import split_url
+from netscli.core.run import Run
+from netscli.core.system import backend, trust
+from netscli.core.targets import parse_host
+from netscli.core.text import quoted
+from netscli.features.dns.request import DnsRequest
+
+MAX_SERVERS = 8
+SCHEMES: dict[str, Transport] = {"dns": "udp", **{transport: transport for transport in PORTS}}
+ALPN = {"tls": ("dot",), "https": ("h2", "http/1.1")}
+
+
+class Nameservers:
+    def __init__(self, request: DnsRequest, run: Run) -> None:
+        self._request, self._run = request, run
+        ca_file = request.ca_file
+        authorities = None if ca_file is None else trust.read_authorities(path_of(ca_file))
+        self._context = cache(partial(tls.client_context, verify=True, authorities=authorities))
+        self.settings = backend.settings.resolvers()
+        if request.port is not None and not 1 <= request.port <= HIGHEST_PORT:
+            raise InvalidInput(
+                f"Port {request.port} is out of range; ports run from 1 to {HIGHEST_PORT}."
+            )
+        if len(texts := dict.fromkeys(request.servers)) > MAX_SERVERS:
+            raise InvalidInput(f"{len(texts):,} servers were named; the limit is {MAX_SERVERS}.")
+        self.named = list(dict.fromkeys(map(self._named, texts)))
+        self._is_encrypted = request.transport in ALPN or any(one.context for one in self.named)
+        if ca_file and not self._is_encrypted:
+            run.warn("No certificate was checked: the CA file is for tls:// and https:// servers.")
+
+    def of_the_system(self, name: str) -> list[Nameserver]:
+        """Those that the system asks about this full name."""
+        usual = nameserver_targets(self.settings.nameservers, self._run)
+        targets = servers_by_name([name], self.settings, usual, self._run)[name]
+        usable = [target for target in targets if self.has_family_of(target.ip)]
+        if targets and not usable:
+            raise InvalidInput(
+                f"This machine has no IPv{self._run.policy.ip_version} DNS server. "
+                "Name one, or ask for AAAA or A to choose the kind of address."
+            )
+        return [self._reached(target, self._request.transport) for target in usable]
+
+    def has_family_of(self, ip: str) -> bool:
+        return self._run.policy.ip_version in (None, 6 if ":" in ip else 4)
+
+    def authority(self, ip: str) -> Nameserver:
+        """A server that a delegation names. Raises what the policy does."""
+        transport: Transport = "tcp" if self._request.transport == "tcp" else "udp"
+        target = self._run.policy.host(ip, self._run)
+        return Nameserver(target) if self._is_encrypted else self._reached(target, transport)
+
+    def _named(self, text: str) -> Nameserver:
+        scheme, path = split_url(text) or (None, "/")
+        if scheme and scheme not in SCHEMES:
+            raise InvalidInput(
+                f"Cannot ask a server at {quoted(f'{scheme}://')}. Nothing was sent. "
+                "Use udp://, tcp://, tls:// or https://."
+            )
+        transport = SCHEMES[scheme] if scheme else self._request.transport
+        if self._request.transport not in (None, transport):
+            raise InvalidInput(f"{scheme}:// and +{self._request.transport} disagree. Give one.")
+        spec = parse_host(text)
+        target = replace(self._run.policy.host(spec.label, self._run), port=spec.port)
+        if transport in ALPN and (certified := text.partition("#")[2]):
+            target = replace(target, name=parse_host(certified).label)
+        return self._reached(target, transport, None if path == "/" else path)
+
+    def _reached(
+        self, target: Target, transport: Transport | None, path: str | None = None
+    ) -> Nameserver:
+        port = target.port or self._request.port
+        if port in PRINTER_PORTS:
+            raise Refused(f"Port {port} is a printer's, which is never sent anything.")
+        transport = transport or ("tls" if port == PORTS["tls"] else "udp")
+        if port == PORTS["tls"] and transport not in ALPN:
+            raise InvalidInput(f"Port {port} is for DNS over TLS. Nothing was sent. Use tls://.")
+        target = replace(target, port=None if port == PORTS[transport] else port)
+        if transport not in ALPN:
+            return Nameserver(replace(target, name=None), transport)
+        path = path or self._request.https_path
+        return Nameserver(target, transport, path, self._context(ALPN[transport]))
