@@ -19,7 +19,7 @@ from pathlib import Path
 
 from tests.bench.peers import LONGEST_RUN, NETSCLI
 from tests.core.capture.files import pcap, timed_record
-from tests.core.capture.packets import Talk, arp, datagram, dns, tls
+from tests.core.capture.packets import Talk, arp, datagram, dhcp, dns, tls
 from tests.network import seal
 
 PACKETS, SESSIONS, AT_ONCE, ROUNDS = 500_000, 5000, 50, 3
@@ -102,7 +102,22 @@ def gaps(number):
     return talk.up("A", bytes(10))
 
 
-FLOODS = (syns, queries, claims, handshakes, gaps)
+def discovers(number):
+    return dhcp(1, client=number)
+
+
+def requests(number):
+    """Pipelined, with no response, and ending in half a line."""
+    request = b"GET /%s%d HTTP/1.1\r\nHost: %s\r\n\r\n" % (b"a" * 240, number, b"a" * 100)
+    return Talk(client=(flooder(number), 1000)).up("A", (request * 4)[:1400])
+
+
+def errors(number):
+    response = b"HTTP/1.1 %d No\r\n\r\n" % (401, 503)[number % 2]
+    return Talk(client=(flooder(number), 1000)).down("A", response)
+
+
+FLOODS = (syns, queries, claims, handshakes, gaps, discovers, requests, errors)
 
 
 def everything(number):

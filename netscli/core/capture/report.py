@@ -8,8 +8,11 @@ from netscli.core.results import Finding, Packet, Row
 
 # In the order of the report: causes before their symptoms.
 CaptureFindingCode = Literal[
-    "arp_conflict", "icmp_error", "dns_failure", "dns_slow", "unanswered_syn", "tls_certificate",
-    "tls_alert", "tcp_zero_window", "tcp_reset", "tcp_retransmission",
+    "arp_conflict", "dhcp_multiple_servers", "dhcp_refused", "dhcp_declined", "dhcp_unanswered",
+    "icmp_error", "dns_failure", "dns_slow", "unanswered_syn", "tls_certificate",
+    "tls_name_mismatch", "tls_self_signed", "tls_weak_certificate", "tls_alert",
+    "http_server_error", "http_client_error", "slow_server", "slow_network", "tcp_zero_window",
+    "tcp_reset", "tcp_retransmission",
 ]  # fmt: skip
 
 
@@ -17,6 +20,9 @@ class CaptureFinding(Finding):
     code: CaptureFindingCode
     count: int  # The exact number of packets that show the fault.
     frames: list[int]  # The frame numbers of the first of those packets.
+    first_at_s: float | None = None  # When the first came, counted from the capture's start.
+    first_time: str | None = None  # The same in UTC, if the capture has a real date.
+    next_step: str | None = None
 
 
 class UndecodedTraffic(Row):
@@ -31,7 +37,10 @@ class UndecodedTraffic(Row):
 class TableOverflow(Row):
     """How many entries one of the analyser's tables dropped to stay within its limit."""
 
-    table: Literal["conversations", "talkers", "dns_lookups", "arp_claims", "tls_handshakes"]
+    table: Literal[
+        "conversations", "talkers", "dns_lookups", "arp_claims", "tls_handshakes", "dhcp_clients",
+        "http_challenges",
+    ]  # fmt: skip
     count: int
     limit: int
 

@@ -4,7 +4,7 @@ import textwrap
 
 from netscli.core.capture.analysis.finding_counter import endpoint
 from netscli.core.capture.layers import as_text
-from netscli.core.capture.report import CaptureReport, UndecodedTraffic
+from netscli.core.capture.report import CaptureFinding, CaptureReport, UndecodedTraffic
 from netscli.core.text import counted
 from netscli.output.cells import Column
 from netscli.output.screen import Screen
@@ -22,6 +22,7 @@ def summary(screen: Screen, report: CaptureReport) -> None:
         screen.line()
         screen.line(f"{finding.code}  frame{'s' * (finding.count > 1)} {frames}{more}", "yellow")
         _indented(screen, finding.summary)
+        _indented(screen, f"{_when(finding)}{finding.next_step}")
     if report.undecoded:
         screen.line()
         _undecoded(screen, report.undecoded)
@@ -37,6 +38,14 @@ def summary(screen: Screen, report: CaptureReport) -> None:
         _talkers(screen, report)
         screen.line()
         _conversations(screen, report)
+
+
+def _when(finding: CaptureFinding) -> str:
+    if finding.first_at_s is None:
+        return ""
+    date = (finding.first_time or "").replace("T", " ").replace("Z", " UTC")
+    first = "First at" if finding.count > 1 else "At"
+    return f"{first} {finding.first_at_s:,.3f} s{date and f' ({date})'}. "
 
 
 def _undecoded(screen: Screen, rows: list[UndecodedTraffic]) -> None:

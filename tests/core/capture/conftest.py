@@ -1,7 +1,11 @@
+from contextlib import contextmanager
+
 import pytest
 
 from netscli.core.capture import ring
 from netscli.core.capture.libpcap_source import LibpcapSource
+from tests.core.capture.traffic import start, stop
+from tests.core.capture.verdicts import theirs
 from tests.network.hosts import raise_interface
 
 
@@ -30,3 +34,25 @@ def peer(alone, spare):
     raise_interface(alone, "wire", "10.9.0.1/24", "fd09::1/64")
     raise_interface(peer, "eth0", "10.9.0.2/24", "fd09::2/64")
     return peer
+
+
+class Seen:
+    def agrees_with_tshark_on(self, *codes):
+        assert self.frames.keys() == set(codes)
+        assert self.frames == theirs(self.path)
+
+
+@pytest.fixture
+def capturing(tools):
+    """Captures on `wire` for the length of a `with`, and analyses the file."""
+
+    @contextmanager
+    def capture():
+        job, seen = start(tools, "wire", filter=None), Seen()
+        yield seen
+        seen.path = stop(tools, job)["outputFile"]
+        findings = tools.call("analyze_pcap", jobId=job)["findings"]
+        seen.frames = {finding["code"]: finding["frames"] for finding in findings}
+        seen.text = " ".join(finding["summary"] for finding in findings)
+
+    return capture

@@ -31,6 +31,21 @@ def arp(number, sender, target, operation=1):
     return b"\xff" * 6 + mac + b"\x08\x06" + body + bytes(6) + inet_aton(target)
 
 
+def dhcp(kind, *, client=1, server=SERVER, address="0.0.0.0", relay="0.0.0.0", flags=0, options=()):
+    """`options` pairs each number with its bytes, or an address."""
+    is_reply = kind in (2, 5, 6)
+    options = {53: bytes([kind])} | ({54: server} if is_reply else {}) | dict(options)
+    message = struct.pack(
+        "!BBBxI2xH4x4s4x4sHI202x", 1 + is_reply, 1, 6, 7, flags, inet_aton(address),
+        inet_aton(relay), 0x0200, client,
+    ) + b"c\x82Sc"  # fmt: skip
+    for number, value in options.items():
+        packed = inet_aton(value) if isinstance(value, str) else value
+        message += bytes([number, len(packed)]) + packed
+    ends = ((server, 67), 68) if is_reply else (("0.0.0.0", 68), 67)
+    return datagram(ends[0], ("255.255.255.255", ends[1]), (message + b"\xff").ljust(300, b"\0"))
+
+
 def tls(kind, body):
     return struct.pack("!BHH", kind, 0x0303, len(body)) + body
 

@@ -149,7 +149,9 @@ def test_a_certificate_that_could_not_be_checked_is_said(analyse):
     assert analyse(frames, -EPOCH) == "1 TLS certificate not checked: the capture has no date."
     talk, frames = greeted()
     frames.append(talk.down("A", tls(22, hello(2, b"\x13\x01")) + tls(23, bytes(99))))
-    assert analyse(frames) == "1 TLS 1.3 handshake hid the certificate: not checked."
+    assert (
+        analyse(frames) == "1 TLS 1.3 handshake hid the certificate of 10.0.0.2:443: not checked."
+    )
 
 
 def test_of_two_public_certificates_only_the_one_expired_by_then_is_found(public_data):

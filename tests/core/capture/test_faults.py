@@ -3,13 +3,12 @@
 import socket
 import ssl
 import time
-from contextlib import contextmanager
 
 import dns.message
 import dns.query
 import pytest
 
-from tests.core.capture.traffic import start, stop, tshark
+from tests.core.capture.traffic import tshark
 from tests.core.capture.verdicts import theirs
 from tests.network import daemons
 from tests.network.hosts import Switch, wait_until
@@ -17,26 +16,6 @@ from tests.network.hosts import Switch, wait_until
 PEER = "10.9.0.2"
 
 pytestmark = pytest.mark.slow
-
-
-class Seen:
-    def agrees_with_tshark_on(self, *codes):
-        assert self.frames.keys() == set(codes)
-        assert self.frames == theirs(self.path)
-
-
-@pytest.fixture
-def capturing(tools):
-    @contextmanager
-    def capture():
-        job, seen = start(tools, "wire", filter=None), Seen()
-        yield seen
-        seen.path = stop(tools, job)["outputFile"]
-        findings = tools.call("analyze_pcap", jobId=job)["findings"]
-        seen.frames = {finding["code"]: finding["frames"] for finding in findings}
-        seen.text = " ".join(finding["summary"] for finding in findings)
-
-    return capture
 
 
 def ask(name, server=PEER):
@@ -56,7 +35,7 @@ def serve_tls(peer, days_left=30):
     return pem
 
 
-def test_healthy_traffic_has_no_finding(peer, capturing):
+def test_healthy_traffic_has_no_finding_but_its_self_signed_certificate(peer, capturing):
     daemons.dnsmasq(peer, "--host-record=a.test,10.9.0.9")
     peer.serve_tcp(80, lambda sock: sock.sendall(bytes(20_000)))
     trusting = ssl.create_default_context(cafile=serve_tls(peer))
@@ -65,6 +44,7 @@ def test_healthy_traffic_has_no_finding(peer, capturing):
         assert len(download(PEER, 80) + download("fd09::2", 80)) == 40_000
         with socket.create_connection((PEER, 443), 20) as sock:
             trusting.wrap_socket(sock, server_hostname="peer.test").unwrap().close()
+    assert seen.frames.pop("tls_self_signed")
     seen.agrees_with_tshark_on()
     assert ["21"] in tshark(seen.path, "tls.record.content_type")  # The encrypted goodbye.
 

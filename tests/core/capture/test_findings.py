@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from netscli.core.capture.analysis.analyser import Analyser
-from tests.core.capture.files import block, section, timed_pcap
+from tests.core.capture.files import EPOCH, block, section, timed_pcap
 from tests.core.capture.packets import CLIENT, SERVER, Talk, arp, datagram, dns, ip, tls
 from tests.core.capture.traffic import tshark
 from tests.core.capture.verdicts import analysed, ours, theirs
@@ -34,7 +34,7 @@ def timed(steps):
 def judge(steps, snap=65535):
     analyser = Analyser()
     for frame, (seconds, data) in enumerate(timed(steps), 1):
-        analyser.see(frame, (round((1 + seconds) * 1e9), 1, len(data), data[:snap], 0))
+        analyser.see(frame, (EPOCH * 10**9 + round(seconds * 1e9), 1, len(data), data[:snap], 0))
     return {finding.code: finding.frames for finding in analyser.finish()}
 
 

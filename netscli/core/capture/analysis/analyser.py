@@ -1,9 +1,11 @@
 """Takes packets in order, counts each in its conversation, and hands it to the rules."""
 
 from netscli.core.capture.analysis.arp import ArpRules
+from netscli.core.capture.analysis.dhcp import DhcpRules
 from netscli.core.capture.analysis.dns import DnsRules
 from netscli.core.capture.analysis.duplicates import DuplicateDetector
 from netscli.core.capture.analysis.finding_counter import FindingCounter, receiver
+from netscli.core.capture.analysis.network_delay import NetworkDelayRules
 from netscli.core.capture.analysis.tcp import TcpRules, TrackedConnection
 from netscli.core.capture.analysis.traffic import MAX_FLOWS, Flow, FlowTable, protocol_name
 from netscli.core.capture.analysis.undecoded import UndecodedPackets
@@ -13,9 +15,11 @@ from netscli.core.capture.next_layer import Reason
 from netscli.core.capture.numbers import icmp_name
 from netscli.core.capture.reader import Record
 from netscli.core.capture.report import CaptureFinding
+from netscli.core.protocols.dhcp import SERVER_PORT as DHCP_PORT
 
 ICMP_ERRORS = {"ICMP": (3, 4, 5, 11, 12), "ICMPv6": (1, 2, 3, 4)}  # RFC 1122 and RFC 4443.
 UNREACHABLE = (("ICMP", 3), ("ICMPv6", 1))
+UDP_PORTS = (DNS_PORT, DHCP_PORT)
 CHECK_MEMORY_EVERY = 100_000  # Packets. Sequence gaps use memory even when no flow is added.
 
 
@@ -28,12 +32,14 @@ class Analyser:
         self.snapped = self.untimed = self.fragments = self.samples = 0
         self.counter = counter = FindingCounter()
         self.traffic, self.undecoded = FlowTable(), UndecodedPackets()
+        network = NetworkDelayRules(counter)
         self.duplicates, self.arp, self.dns = (
             DuplicateDetector(),
             ArpRules(counter),
-            DnsRules(counter),
+            DnsRules(counter, network.server_legs),
         )
-        self.tcp = TcpRules(counter, self.dns)
+        self.tcp = TcpRules(counter, self.dns, network)
+        self.dhcp = DhcpRules(counter)
         self._flows = self.traffic.flows
         self._check_memory_at, self._last_unchecked = CHECK_MEMORY_EVERY, 0
 
@@ -47,6 +53,7 @@ class Analyser:
                 self.earliest = now
             if now > self.latest:
                 self.latest = now
+        self.counter.now = now
         if len(data) < length:
             self.snapped += 1
         if frame > self._check_memory_at:
@@ -73,8 +80,10 @@ class Analyser:
             if flow.connection:
                 self.tcp.finish(flow.connection, self.latest)
         self.dns.finish(self.latest)
+        self.dhcp.finish(self.latest)
+        self.tcp.exchanges.http.finish(self.latest)
         self.traffic.finish()
-        return self.counter.findings()
+        return self.counter.findings(self.earliest)
 
     def _see_packet(
         self, packet: Headers, data: bytes, length: int, interface: int, now: int, frame: int
@@ -121,7 +130,7 @@ class Analyser:
             self._not_checked(packet.undecoded, frame)
         elif packet.tcp_flags is not None:
             self.tcp.see_sample(packet, frame)
-        elif _has_rules(packet) and packet.destination_port != DNS_PORT:
+        elif _has_rules(packet) and packet.destination_port not in (DNS_PORT, DHCP_PORT):
             self._see_datagram(packet, data, interface, now, frame)
 
     def _see_datagram(
@@ -130,8 +139,10 @@ class Analyser:
         payload = packet.payload(data)
         if packet.protocol == "ARP":
             self.arp.see(packet, interface, now, frame)
-        elif packet.protocol == "UDP":
+        elif DNS_PORT in (packet.source_port, packet.destination_port):
             self.dns.see(packet, payload, now, frame)
+        elif packet.protocol == "UDP":
+            self.dhcp.see(packet, payload, now, frame)
         else:
             self._icmp_error(packet, payload, frame)
 
@@ -161,7 +172,7 @@ class Analyser:
 def _has_rules(packet: Headers) -> bool:
     """Whether any rule applies to this non-TCP packet."""
     if packet.protocol == "UDP":
-        return DNS_PORT in (packet.source_port, packet.destination_port)
+        return packet.source_port in UDP_PORTS or packet.destination_port in UDP_PORTS
     if packet.icmp_type is not None:
         return packet.icmp_type in ICMP_ERRORS[packet.protocol]
     return packet.protocol == "ARP"

@@ -3,13 +3,14 @@
 from netscli.core.capture.analysis.finding_counter import MS
 from netscli.core.capture.headers import Headers
 from netscli.core.capture.numbers import SYN
+from netscli.core.protocols.dhcp import SERVER_PORT as DHCP_PORT
 
 # How long after a packet its duplicate may come. Stronger evidence allows a longer time.
 CERTAIN_WITHIN = 100 * MS  # Less than a retransmission timer.
 LIKELY_WITHIN = 5 * MS
 POSSIBLE_WITHIN = MS // 2
 REMEMBERED = 2048
-ARP_BYTES = 28
+ARP_BYTES, DHCP_BYTES = 28, 576
 
 FirstSeen = tuple[int, int, int, Headers]  # Time, frame, interface, headers.
 
@@ -38,6 +39,8 @@ class DuplicateDetector:
             content = data[at : at + 16] + data[at + 20 : end]
         elif packet.arp_operation is not None:
             content = data[packet.network_at : packet.network_at + ARP_BYTES]
+        elif DHCP_PORT in (packet.source_port, packet.destination_port):
+            content = packet.payload(data)[:DHCP_BYTES]  # Its type comes late in the message.
         else:
             content = data[at : at + 2] + data[end : end + min(packet.payload_length, 48)]
         identity = packet.source, packet.destination, packet.ip_id, packet.payload_length, content

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from netscli.core.capture.analysis.certificates import TlsFlight
 from netscli.core.capture.analysis.finding_counter import MS
+from netscli.core.capture.analysis.network_delay import Stall
 from netscli.core.capture.headers import Headers
 from netscli.core.capture.numbers import FIN, SYN
 from netscli.core.protocols.tls_handshake import WRAP
@@ -38,6 +39,9 @@ class TcpDirection(Struct, gc=False):
     window: int | None = None
     record_at: int = -WRAP  # The position of the next TLS record or DNS message.
     record_start: bytes = b""  # The start of a header that the last segment cut.
+    sent_at: int = 0  # When it last sent new data.
+    resent_at: int = 0
+    stall: Stall | None = None
     flight: TlsFlight | None = None  # Its part of a TLS handshake.
 
     def position(self, sequence: int) -> int:

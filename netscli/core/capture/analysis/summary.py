@@ -5,9 +5,11 @@ from contextlib import closing
 
 from netscli.core.capture.analysis.analyser import Analyser
 from netscli.core.capture.analysis.arp import MAX_CLAIMS
-from netscli.core.capture.analysis.certificates import MAX_HANDSHAKES
+from netscli.core.capture.analysis.certificates import MAX_HANDSHAKES, SERVERS_NAMED
+from netscli.core.capture.analysis.dhcp import MAX_CLIENTS
 from netscli.core.capture.analysis.dns import MAX_WAITING
 from netscli.core.capture.analysis.finding_counter import SECOND
+from netscli.core.capture.analysis.http import MAX_CHALLENGES
 from netscli.core.capture.analysis.traffic import MAX_FLOWS, MAX_TALKERS
 from netscli.core.capture.report import (
     CaptureFinding,
@@ -18,7 +20,7 @@ from netscli.core.capture.report import (
 from netscli.core.capture.saved_file import FilteredReader, SavedFile
 from netscli.core.results import Outcome
 from netscli.core.run import Run
-from netscli.core.text import counted, some_of
+from netscli.core.text import counted, printable, some_of
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,8 @@ LOSSES = {
     "dns_lookups": ("waiting DNS lookup", "Late and missing answers may be miscounted"),
     "arp_claims": ("ARP claim", "A conflict may be missed"),
     "tls_handshakes": ("unfinished TLS handshake", "Their certificates were not checked"),
+    "dhcp_clients": ("waiting DHCP client", "Missing answers may be miscounted"),
+    "http_challenges": ("HTTP login challenge", "A refused login may be missed"),
 }
 
 
@@ -91,6 +95,8 @@ def _dropped(analyser: Analyser) -> list[TableOverflow]:
         TableOverflow("dns_lookups", analyser.dns.dropped, MAX_WAITING),
         TableOverflow("arp_claims", analyser.arp.dropped, MAX_CLAIMS),
         TableOverflow("tls_handshakes", analyser.tcp.certificates.dropped, MAX_HANDSHAKES),
+        TableOverflow("dhcp_clients", analyser.dhcp.dropped, MAX_CLIENTS),
+        TableOverflow("http_challenges", analyser.tcp.exchanges.http.dropped, MAX_CHALLENGES),
     )
     return [table for table in tables if table.count]
 
@@ -117,21 +123,31 @@ def _report_overflows(dropped: list[TableOverflow], run: Run) -> None:
 def _report_unjudged(analyser: Analyser, run: Run) -> None:
     tcp, certificates = analyser.tcp, analyser.tcp.certificates
     warn, note = run.warn, run.note
+    times, servers = tcp.exchanges.response_times, list(certificates.hidden_servers)
+    others = " and others" * (len(servers) > SERVERS_NAMED)
+    hidden = f"the certificate of {', '.join(servers[:SERVERS_NAMED])}{others}"
+    waits = ", ".join(times.unjudged_examples)
     for count, say, noun, what in (
         (analyser.untimed, warn, "packet", "with no time: delays and silences may be missed"),
         (analyser.samples, warn, "sFlow sample", "checked singly: losses and delays cannot show"),
         (tcp.dropped_too_soon, warn, "SYN", "dropped before an answer was due: not judged"),
         (certificates.unreadable, warn, "TLS certificate", "cut, lost or malformed: not checked"),
         (certificates.undated, warn, "TLS certificate", "not checked: the capture has no date"),
-        (certificates.encrypted, note, "TLS 1.3 handshake", "hid the certificate: not checked"),
-        (analyser.snapped, note, "packet", "cut by the snap length may hide DNS or TLS faults"),
+        (certificates.encrypted, note, "TLS 1.3 handshake", f"hid {hidden}: not checked"),
+        (analyser.snapped, note, "packet", "cut by the snap length may hide faults in their data"),
         (analyser.fragments, note, "later IP fragment", "counted, and not reassembled"),
         (analyser.duplicates.count, note, "repeat sighting", "of a packet: counted, not checked"),
         (tcp.too_late_to_judge, note, "SYN", UNDECIDED),
         (analyser.dns.too_late_to_judge, note, "DNS lookup", UNDECIDED),
+        (analyser.dhcp.unjudged, note, "DHCP client", "may have had an answer that the capture "
+         "could not see: not judged"),
+        (tcp.exchanges.http.too_late_to_judge, note, "HTTP login challenge", UNDECIDED),
+        (times.unjudged, note, "long wait", f"may be long polling: not judged. See {waits}"),
     ):  # fmt: skip
         if count:
-            say(f"{counted(count, noun)} {what}.")
+            say(printable(f"{counted(count, noun)} {what}."))
+    for pair in sorted(analyser.dhcp.agreeing):
+        note(f"DHCP servers {pair} both answered, with the same settings, as a failover pair does.")
     for code in sorted(analyser.counter.pruned):
         note(f"{code} had too many cases to keep. Its count is exact; a case's may be too low.")
     if moved := analyser.arp.moved():

@@ -1,10 +1,10 @@
-"""The rules for TCP connections, and for the TLS and DNS that they carry."""
+"""The rules for TCP connections. They hand the bytes on to the rules for DNS, TLS and HTTP."""
 
 from msgspec import Struct, field
 
 from netscli.core.capture.analysis import framing
-from netscli.core.capture.analysis.certificates import CertificateRules
 from netscli.core.capture.analysis.dns import DnsRules
+from netscli.core.capture.analysis.exchanges import ExchangeRules, Exchanges
 from netscli.core.capture.analysis.finding_counter import (
     MAX_FRAMES,
     MS,
@@ -13,10 +13,11 @@ from netscli.core.capture.analysis.finding_counter import (
     receiver,
     sender,
 )
+from netscli.core.capture.analysis.network_delay import NetworkDelayRules, Stall, TcpOpening
 from netscli.core.capture.analysis.sequence import TcpDirection
+from netscli.core.capture.analysis.tls import TlsRules
 from netscli.core.capture.headers import DNS_PORT, Headers
 from netscli.core.capture.numbers import ACK, FIN, RST, SYN
-from netscli.core.protocols import tls_handshake, tls_records
 from netscli.core.protocols.tls_handshake import WRAP
 
 SYN_TIMEOUT = SECOND  # After which a sender would try again.
@@ -36,22 +37,25 @@ class PendingSyns(Struct, gc=False):
 class TrackedConnection(Struct, gc=False):
     forward: TcpDirection = field(default_factory=TcpDirection)
     backward: TcpDirection = field(default_factory=TcpDirection)
+    exchanges: Exchanges = field(default_factory=Exchanges)
     pending_syns: PendingSyns | None = None
     syn_at: int | None = None  # Until the handshake has given the round trip.
     round_trip: int = ASSUMED_ROUND_TRIP
     ended: bool = False
 
     def details(self) -> int:
-        """How many sequence gaps and unanswered SYNs are held for it."""
+        """How many sequence gaps, unanswered SYNs and HTTP requests are held for it."""
         syns = len(self.pending_syns.frames) if self.pending_syns else 0
-        return syns + len(self.forward.gaps) + len(self.backward.gaps)
+        requests = len(self.exchanges.http.requests) if self.exchanges.http else 0
+        return syns + requests + len(self.forward.gaps) + len(self.backward.gaps)
 
 
 class TcpRules:
-    def __init__(self, counter: FindingCounter, dns: DnsRules) -> None:
+    def __init__(self, counter: FindingCounter, dns: DnsRules, network: NetworkDelayRules) -> None:
         self.too_late_to_judge = self.dropped_too_soon = 0  # Counts of connection attempts.
-        self.certificates = CertificateRules(counter)
-        self._findings, self._dns = counter, dns
+        self.exchanges, self._tls = ExchangeRules(counter), TlsRules(counter)
+        self.certificates = self._tls.certificates
+        self._findings, self._dns, self._network = counter, dns, network
 
     def see(
         self,
@@ -66,6 +70,7 @@ class TcpRules:
         flags = packet.tcp_flags or 0
         if flags & RST:
             self._reset(connection, forward, packet, frame)
+            self.exchanges.see_close(connection.exchanges, now, frame)
             return connection
         if flags & SYN:
             connection = self._open(connection, forward, packet, now, frame)
@@ -74,15 +79,25 @@ class TcpRules:
             if forward
             else (connection.backward, connection.forward)
         )
-        size = packet.payload_length
+        size, exchanges = packet.payload_length, connection.exchanges
         if flags & ACK:
             connection.pending_syns = (
                 None  # The sender's own ACK proves an answer that was not captured.
             )
             if connection.syn_at is not None and not flags & SYN:
                 connection.round_trip, connection.syn_at = now - connection.syn_at, None
+                if exchanges.opening and forward is exchanges.client_is_forward:
+                    self._network.see_last_step(exchanges.opening, packet, now, frame)
+            if (wait := exchanges.wait) and not size:
+                if forward is not exchanges.client_is_forward:
+                    self.exchanges.see_bare_ack(wait, packet, now)
+                elif not packet.window:  # The client has no room for a reply.
+                    exchanges.wait = None
             if packet.acknowledgement != side.acknowledged:
                 side.acknowledged, side.repeated_acks = packet.acknowledgement, 0
+                if peer.stall:
+                    self._network.see_recovery(peer.stall, packet)
+                    peer.stall = None
             elif not size:
                 side.repeated_acks += 1
             side.acknowledged_at = now
@@ -101,16 +116,61 @@ class TcpRules:
             self._findings.add(
                 "tcp_retransmission", frame, f"{packet.source} to {packet.destination}"
             )
+            if packet.payload_length:
+                self._see_resent(exchanges, forward, side, peer, start + size, now, frame)
         if packet.payload_length and verdict not in ("repeated", "probe"):
             start += bool(flags & SYN)
+            if verdict == "new":
+                side.sent_at = now
             # A late segment is read on its own, so that the stream keeps its place.
             reading = side if verdict == "new" else TcpDirection()
+            if DNS_PORT in (packet.source_port, packet.destination_port):
+                for record in framing.record_starts(
+                    reading, start, packet.payload(data), framing.DNS
+                ):
+                    self._dns.see(packet, record[2:], now, frame)
+                return connection
+            if (flight := peer.flight) and flight.hello:
+                self.certificates.see_hello(flight, packet.sequence, packet.payload(data))
+            is_message = not exchanges.tls
             if reading.record_at < start + packet.payload_length:
-                for record in self._read(reading, start, packet, data, now, frame):
-                    self._expect_certificates(record, side, peer, packet, data)
+                for record in framing.record_starts(
+                    reading, start, packet.payload(data), framing.TLS
+                ):
+                    is_message |= self._tls.see_record(
+                        record, exchanges, forward, (side, peer), packet, data, frame
+                    )
             if (flight := side.flight) and flight.handshake:
                 self.certificates.see(flight, packet, packet.payload(data), now, frame)
+            # After a gap, bytes that cannot be read may be the reply.
+            if side.gaps and forward is not exchanges.client_is_forward:
+                is_message = True
+            self.exchanges.see_data(exchanges, forward, start, packet, data, is_message, now, frame)
+        if flags & FIN:
+            self.exchanges.see_close(exchanges, now, frame)
         return connection
+
+    def _see_resent(
+        self,
+        exchanges: Exchanges,
+        forward: bool,
+        side: TcpDirection,
+        peer: TcpDirection,
+        end: int,
+        now: int,
+        frame: int,
+    ) -> None:
+        if exchanges.wait and forward is exchanges.client_is_forward:
+            exchanges.wait.resent_at = now
+        elif exchanges.wait:
+            exchanges.wait.last_ip_id = 0
+        is_missing = peer.acknowledged is not None and side.position(peer.acknowledged) < end
+        if is_missing and peer.window != 0 and side.sent_at:
+            # The wait began no later than the last new data, or the last retransmission's success.
+            since = max(side.sent_at, side.resent_at)
+            stall = side.stall = side.stall or Stall(since, frame, now)
+            stall.last_resent_at, stall.resent = now, stall.resent + 1
+        side.resent_at = now
 
     def see_sample(self, packet: Headers, frame: int) -> None:
         flags = packet.tcp_flags or 0
@@ -131,14 +191,17 @@ class TcpRules:
         for side in (connection.forward, connection.backward):
             if side.flight:
                 self.certificates.finish(side.flight)
+        self.exchanges.finish(connection.exchanges, now)
         if not (pending_syns := connection.pending_syns):
             return True
         if pending_syns.count == 1 and now - pending_syns.first_at < SYN_TIMEOUT:
             return False
-        for frame in pending_syns.frames:
-            self._findings.add("unanswered_syn", frame, f"to {pending_syns.target}")
+        subject = f"to {pending_syns.target}"
+        self._findings.add_all(
+            "unanswered_syn", pending_syns.frames, subject, pending_syns.first_at
+        )
         if unlisted := pending_syns.count - len(pending_syns.frames):
-            self._findings.add("unanswered_syn", None, f"to {pending_syns.target}", unlisted)
+            self._findings.add("unanswered_syn", None, subject, unlisted)
         return True
 
     def _reset(
@@ -189,33 +252,13 @@ class TcpRules:
             pending_syns.count += 1
             pending_syns.frames = (*pending_syns.frames, frame)[:MAX_FRAMES]
             connection.syn_at = now
+            self._time_syn(connection.exchanges, forward, now)
+        elif is_answer and (opening := connection.exchanges.opening):
+            self._network.see_syn_ack(opening, packet, now)
         return connection
 
-    def _read(
-        self, side: TcpDirection, start: int, packet: Headers, data: bytes, now: int, frame: int
-    ) -> list[bytes]:
-        """Returns the first bytes of the segment's TLS handshake records."""
-        payload, handshakes = packet.payload(data), []
-        if DNS_PORT in (packet.source_port, packet.destination_port):
-            for record in framing.record_starts(side, start, payload, framing.DNS):
-                self._dns.see(packet, record[2:], now, frame)
-            return []
-        for record in framing.record_starts(side, start, payload, framing.TLS):
-            if record[0] == tls_records.HANDSHAKE:
-                handshakes.append(record)
-            elif fault := tls_records.error_alert(record):
-                subject = f"{fault} from {packet.source} to {packet.destination}"
-                self._findings.add("tls_alert", frame, subject)
-                break  # A packet counts once.
-        return handshakes
-
-    def _expect_certificates(
-        self, record: bytes, side: TcpDirection, peer: TcpDirection, packet: Headers, data: bytes
-    ) -> None:
-        message = tls_handshake.first_message(record)
-        if message == tls_handshake.CLIENT_HELLO:
-            # This says where the answer begins, in whatever order its segments come.
-            if not peer.flight and (packet.tcp_flags or 0) & ACK:
-                peer.flight = self.certificates.expect(packet.acknowledgement)
-        elif message and not side.flight and (at := packet.payload(data).find(record)) >= 0:
-            side.flight = self.certificates.expect(packet.sequence + at)
+    def _time_syn(self, exchanges: Exchanges, forward: bool, now: int) -> None:
+        if opening := exchanges.opening:
+            opening.last_syn_at, opening.resent = now, opening.resent + 1
+        else:
+            exchanges.opening, exchanges.client_is_forward = TcpOpening(now, now), forward
