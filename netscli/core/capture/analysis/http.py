@@ -120,9 +120,10 @@ class HttpRules:
         )
         if status in CHALLENGES:
             self._challenge(key, subject, bool(request and request.has_credentials), frame)
+        elif status >= 500:
+            self._findings.add("http_server_error", frame, subject)
         else:
-            code = "http_server_error" if status >= 500 else "http_client_error"
-            self._findings.add(code, frame, subject)
+            self._findings.add("http_client_error", frame, subject)
 
     def _challenge(self, key: object, subject: str, had_credentials: bool, frame: int) -> None:
         """Hold it back, since every login begins with one."""

@@ -57,12 +57,14 @@ class HttpStream(Struct, gc=False):
         if self.state == "lost" or start > self.position:
             if payload[:4] not in STARTS or (self.message and start < self.position):
                 return
-            self.position, self.state, self.line, self.skipped = start, "start", b"", True
+            self._begin_at(start)
         if (at := self.position - start) >= length:
             return
         data, start = self.line + payload[at:], self.position - len(self.line)
         end, at, self.line = self.position - at + length, 0, b""
-        while self.state != "lost" and (after := data.find(b"\n", at) + 1):
+        while after := data.find(b"\n", at) + 1:
+            if self.state == "lost":
+                break
             if self.state == "fields":
                 at = self._read_fields(data, at)
                 continue
@@ -85,6 +87,9 @@ class HttpStream(Struct, gc=False):
         if was_at_start and (message := _message(rest, is_cut=True)):
             self.message = message
             yield message
+
+    def _begin_at(self, start: int) -> None:
+        self.position, self.state, self.line, self.skipped = start, "start", b"", True
 
     def _read_fields(self, data: bytes, at: int) -> int:
         """Read the whole lines. Returns where reading goes on, which may be past the data."""

@@ -12,15 +12,12 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from msgspec import Struct
 
 from netscli.core.capture.report import CaptureFindingCode
+from netscli.core.identify.certificates import MALFORMED, common_name
 from netscli.core.text import capped, some_of
 
 # Public authorities gave up 1,024-bit keys with 2013, and browsers refused SHA-1 from 2017.
 FEWEST_BITS, FEWEST_BITS_BEFORE_2014, FEWEST_CURVE_BITS = 2048, 1024, 224
 BROKEN_SINCE = {"md5": 2009, "sha1": 2017}
-_UNREADABLE = (
-    ValueError, TypeError, KeyError, UnsupportedAlgorithm, x509.InvalidVersion,
-    x509.DuplicateExtension, x509.UnsupportedGeneralNameType,
-)  # fmt: skip
 
 warnings.filterwarnings("ignore", module=__name__)  # About oddities in other people's certificates.
 
@@ -40,7 +37,7 @@ def leaf_faults(
     """Raises ValueError if the certificate is malformed."""
     try:
         leaf = _read(der)
-    except _UNREADABLE as error:
+    except MALFORMED as error:
         raise ValueError("malformed certificate") from error
     if asked_for and not any(covers(name, asked_for) for name in leaf.host_names):
         names = some_of([capped(name, 100) for name in leaf.host_names], 3) or "no host"
@@ -78,7 +75,7 @@ def _read(der: bytes) -> _Leaf:
             signing_key = value.key_identifier
     has_other_signer = own_key and signing_key and own_key != signing_key
     leaf = _Leaf(
-        name=capped(next(iter(common + host_names), "a certificate with no name"), 100),
+        name=common_name(certificate),
         host_names=host_names or common,
         is_self_signed=certificate.issuer == subject and not has_other_signer,
     )
