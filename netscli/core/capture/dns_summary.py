@@ -12,10 +12,11 @@ ERRORS = {
     1: "format-error", 2: "server-failure", 3: "name-error", 4: "not-implemented", 5: "refused",
 }  # fmt: skip
 HEADER_BYTES = 12
+UNREADABLE = "a query"
 
 
 def question(message: bytes) -> str:
-    """The first question, such as "A example.com.", or "a query" if it cannot be read."""
+    """The first question, such as "A example.com.", or UNREADABLE if it cannot be read."""
     with suppress(struct.error, IndexError):
         if message[5]:
             labels, at = [], HEADER_BYTES
@@ -26,7 +27,7 @@ def question(message: bytes) -> str:
             text = b".".join(labels).decode(errors="replace") + "."
             if not size:
                 return capped(f"{type_name(kind)} {text}", 100)
-    return "a query"
+    return UNREADABLE
 
 
 @lru_cache(256)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dns.name import from_wire
 from dns.opcode import Opcode
 
-from netscli.core.capture.dns_summary import ERRORS, HEADER_BYTES, type_name
+from netscli.core.capture.dns_summary import ERRORS, HEADER_BYTES, UNREADABLE, question, type_name
 from netscli.core.capture.scapy_loader import scapy
 
 MX, TXT, SRV, SOA = 15, 16, 33, 6
@@ -26,8 +25,8 @@ def summary_over_tcp(stream: bytes) -> str | None:
 def summary(data: bytes) -> str | None:
     if len(data) < HEADER_BYTES:
         return None
-    if any(data[4:8]):
-        from_wire(data, HEADER_BYTES)  # Raises on a name that loops, which scapy takes for ".".
+    if data[5] and question(data) == UNREADABLE:  # scapy takes a name that loops for ".".
+        return None
     # The last two sections are not shown, so their counts are cleared. Where the data ends early,
     # scapy quietly gives its defaults, but it then uses up the byte that is added here.
     message = scapy("layers.dns").DNS(data[:8] + bytes(4) + data[HEADER_BYTES:] + b"\0")
@@ -40,8 +39,8 @@ def summary(data: bytes) -> str | None:
 
 
 def _parts(message: Any) -> Iterator[str]:
-    for question in message.qd:
-        yield f"{type_name(question.qtype)} {_text(question.qname)}"
+    for asked in message.qd:
+        yield f"{type_name(asked.qtype)} {_text(asked.qname)}"
     if message.rcode:
         yield ERRORS.get(message.rcode, f"error {message.rcode}")
     elif message.tc:
