@@ -166,8 +166,8 @@ def _summary(host: str, series: PingSeries, totals: PingTotals, run: Run) -> Pin
         run.note(
             f"Only the last {len(summary.probes):,} probes of a host are kept. All are counted."
         )
-    if totals.last_untested:
-        run.warn(
+    if totals.last_untested:  # With a deadline, a script may be waiting for the verdict.
+        (run.mark_partial if plan.deadline_s else run.warn)(
             f"Left out of the figures: {counted(totals.untested, 'ping')} to {target.label}, "
             f"as {totals.last_untested.error}."
         )

@@ -111,8 +111,8 @@ def test_the_socket_of_a_series_with_no_end_keeps_no_settled_request(alone):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("port", ["", ":80"])
-def test_with_no_end_it_outlasts_a_pulled_cable_and_counts_no_loss(chain, port):
+@pytest.mark.parametrize(("port", "deadline_s"), [("", None), (":80", 15)])
+def test_with_no_count_it_outlasts_a_pulled_cable_and_counts_no_loss(chain, port, deadline_s):
     def replug(result):
         if result.seq == 2:
             chain.routers[0].configure("link set eth0 down")
@@ -123,8 +123,10 @@ def test_with_no_end_it_outlasts_a_pulled_cable_and_counts_no_loss(chain, port):
 
     chain.routers[0].listen(80)
     run, plugged_in = new_run(replug), []
-    found = ping(chain.routers[0].ip + port, run, PingPlan(count=None, interval_s=0.2))
-    assert (found.value.loss_pct, found.value.probes[-1].alive, found.partial) == (0, True, False)
+    plan = PingPlan(count=None, interval_s=0.2, deadline_s=deadline_s)
+    found = ping(chain.routers[0].ip + port, run, plan)
+    assert (found.value.loss_pct, found.value.probes[-1].alive) == (0, True)
+    assert found.partial == bool(deadline_s)
     assert found.value.untested
     assert "link out" in " ".join(found.warnings)
 

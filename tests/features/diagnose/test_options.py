@@ -13,6 +13,8 @@ from netscli.core.run import Run
 from netscli.features.diagnose.client_options import ClientOptions, GivenAddresses, parse_resolve
 from netscli.features.diagnose.diagnosis import diagnose
 from netscli.features.diagnose.typed_targets import typed_targets
+from tests.network.hosts import require
+from tests.network.local_faults import tinyproxy
 from tests.network.site import FAR_IP, FAR_IPV6, Authority
 
 
@@ -79,6 +81,7 @@ def test_any_resolve_gives_addresses_or_an_explanation():
     ],
 )
 def test_it_is_ok_when_curl_with_the_same_flags_works(site, netscli, tmp_path, name, flags, cause):
+    require("curl")
     site.web(port=443, pem=site.authority.issue(site.server, "new.test"))
     (tmp_path / "another").mkdir()
     flags = flags.format(ours=site.authority.path, another=Authority(tmp_path / "another").path)
@@ -102,6 +105,16 @@ def test_an_unverified_certificate_is_mentioned_after_a_redirect_to_plain_http(s
         found = diagnose(url, new_run(), ClientOptions(insecure=True)).value
     assert found.cause == "ok"
     assert "certificate of app.test was not verified" in found.summary
+
+
+@pytest.mark.slow
+def test_through_a_proxy_k_holds_and_resolve_does_not(site, netscli):
+    url = site.web(port=443, pem=site.authority.issue(site.server, "other.test"))
+    tinyproxy(site)
+    with site.client.entered():
+        done = netscli(f"why -k {url} --resolve app.test:443:10.70.2.99 --json")
+    assert "certificate of app.test was not verified" in done.json["summary"]
+    assert "10.70.2.99 was not used" in done.err
 
 
 @pytest.mark.slow

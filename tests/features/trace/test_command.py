@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.network.hosts import require
 from tests.network.paths import Chain
 
 
@@ -28,6 +29,7 @@ def test_a_trace_that_falls_short_says_why_and_fails(spare, netscli):
     [("-I", "icmp", None), ("-T", "tcp", 80), ("-T -p 443", "tcp", 443), ("-U", "udp", 53)],
 )
 def test_traceroutes_flags_give_traceroutes_hops(spare, netscli, flags, protocol, port):
+    require("traceroute")
     chain = Chain(spare, 1)
     for host in chain.hops:
         host.sysctl("ipv4/icmp_ratemask", 0)
