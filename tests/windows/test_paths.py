@@ -53,6 +53,12 @@ def test_why_calls_a_healthy_server_ok(lab, windows):
     assert {steps[step] for step in ("name", "route", "next_hop", "path", "port", "http")} == {"ok"}
 
 
+def test_why_with_k_passes_a_certificate_that_windows_does_not_trust(windows):
+    found = windows.netscli("why -k https://web.office.test --json").json
+    assert (found["cause"], outcomes(found)["http"]) == ("ok", "ok")
+    assert "was not verified" in found["summary"]
+
+
 def test_why_finds_a_closed_port(windows):
     assert windows.netscli("why web:81 --json", status=1).json["cause"] == "port_closed"
 

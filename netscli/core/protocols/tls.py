@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 CERTIFICATE_REQUEST = 13
 MAX_FLIGHT_BYTES = 65_536
+STRICT_CIPHERS = "DEFAULT:@SECLEVEL=2"  # Python's own list lacks suites that curl has.
 # OpenSSL's X509_V_ERR_ numbers: not yet valid, expired, and the wrong host name or address.
 _FAULTS: dict[int, CertificateFault] = {
     9: "expired", 10: "expired", 62: "name_mismatch", 64: "name_mismatch",
@@ -43,7 +44,7 @@ def client_context(
     """With `verify`, as strict as curl or a browser. Without, it accepts any server at all."""
     if verify:
         context = trust.client_context(authorities)
-        context.set_ciphers("DEFAULT:@SECLEVEL=2")  # Python's own list lacks suites that they have.
+        context.set_ciphers(STRICT_CIPHERS)
     else:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.check_hostname = False

@@ -30,7 +30,7 @@ def why_targets(args: DiagnoseArgs, call: Call) -> Outcome[Diagnosis] | Outcome[
     """One after another, since two diagnoses would measure each other's traffic."""
     run = call.run
     targets = typed_targets(args.targets, run) + targets_of(replace(args, targets=None), run)
-    if len(targets) == 1 and args.targets_file is None:
+    if len(targets) == 1 and not args.reads_a_file:
         return why(replace(args, target=targets[0]), call)
     if len(targets := list(dict.fromkeys(targets))) > MAX_TARGETS:
         raise Refused(

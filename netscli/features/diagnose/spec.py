@@ -46,7 +46,7 @@ class DiagnoseArgs(TargetsArgs, kw_only=True):
 
     def check_usage(self) -> None:
         super().check_usage()
-        if self.targets is None and self.targets_file is None:
+        if self.targets is None and not self.reads_a_file:
             raise UsageError("the following arguments are required: TARGET")
 
 

@@ -5,7 +5,7 @@ import re
 from netscli.core.errors import UsageError
 from netscli.core.identify.port_names import TCP_NAMES
 from netscli.core.run import Run
-from netscli.core.targets import OneTarget, Targets
+from netscli.core.targets import OneTarget, Targets, listed_targets
 from netscli.core.text import quoted
 from netscli.features.diagnose.destination import parse_destination
 
@@ -35,8 +35,7 @@ def _words(typed: Targets | None) -> list[str]:
     given = () if typed is None else [typed] if isinstance(typed, OneTarget) else typed
     words = []
     for text in map(str, given):
-        parts = [] if _NOT_A_LIST.search(text) else text.replace(",", " ").split()
-        words += parts or [text.strip()]
+        words += [text.strip()] if _NOT_A_LIST.search(text) else listed_targets(text)
     return words
 
 

@@ -19,7 +19,7 @@ def ping_targets(args: PingArgs, call: Call) -> Outcome[PingSummary] | Outcome[l
     """A file gives a list however many hosts it has, so that a script meets one shape."""
     run, hosts = call.run, targets_of(args, call.run)
     run.configure(timeout_ms=args.wait_ms)
-    if len(hosts) == 1 and args.targets_file is None:
+    if len(hosts) == 1 and not args.reads_a_file:
         return scanner.ping(hosts[0], run, _plan(args, run))
     return scanner.ping_hosts(list(dict.fromkeys(hosts)), run, _plan(args, run))
 

@@ -111,11 +111,11 @@ class PingArgs(ScanningArgs, kw_only=True):
 
     def check_usage(self) -> None:
         super().check_usage()
-        if self.targets is None and self.targets_file is None:
+        if self.targets is None and not self.reads_a_file:
             raise UsageError("the following arguments are required: HOST")
         hosts = listed_targets(self.targets)
         numbers = [word for word in hosts if word.replace(".", "", 1).isdecimal()]
-        if numbers and (len(hosts) > 1 or self.targets_file):
+        if numbers and (len(hosts) > 1 or self.reads_a_file):
             raise UsageError(f"{numbers[0]:.20} is not a host. {self._meant_by(numbers[0][:20])}")
 
     def _meant_by(self, number: str) -> str:

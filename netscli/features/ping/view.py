@@ -21,7 +21,7 @@ class PingView(View[PingArgs, Summaries]):
     def __init__(self, args: PingArgs, colour: bool | None) -> None:
         super().__init__(args, colour)
         typed = listed_targets(args.targets)
-        self._names_hosts = len(typed) > 1 or args.targets_file is not None
+        self._names_hosts = len(typed) > 1 or args.reads_a_file
         self._width = max((len(_label(host)) for host in typed), default=0)
 
     def show_event(self, screen: Screen, event: Event) -> None:

@@ -29,6 +29,8 @@ def new_run(**policy):
         (["nas 22,80", "router", "53/udp"], ["nas:22", "nas:80", "router:53/udp"]),
         (["fd50::10", "22", "me@nas", "22"], ["[fd50::10]:22", "nas:22"]),
         (["nas,router", "http://web/a,b"], ["nas", "router", "http://web/a,b"]),
+        (["10.0.0.10,30"], ["10.0.0.10", "10.0.0.30"]),
+        (["[fd50::10]:22"], ["[fd50::10]:22"]),
         (["router:53 / udp"], ["router:53 / udp"]),
     ],
 )

@@ -55,11 +55,12 @@ def test_a_host_that_cannot_be_pinged_costs_the_others_nothing(lab, netscli):
 
 
 @pytest.mark.slow
-def test_its_csv_has_a_row_for_a_host_and_can_be_piped_back(lab, netscli):
+def test_its_csv_has_a_row_for_a_host_and_its_results_can_be_piped_back(lab, netscli):
     table = netscli("ping web -c 1 --csv").out
     assert table.splitlines()[0].endswith(",jitter_ms,method")
-    line = "ping --targets-file - --targets-column ip -c 1 --json"
-    assert [host["ip"] for host in netscli(line, typed=table.encode()).json] == [lab.web.ip]
+    listed = netscli("ping --targets-file - -c 1 --json", typed=table.encode()).out
+    found = netscli("ping -iL - -c 1 --json", typed=listed.encode()).json
+    assert [host["ip"] for host in found] == [lab.web.ip]
 
 
 @pytest.mark.slow

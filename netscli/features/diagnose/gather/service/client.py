@@ -32,19 +32,20 @@ def _contexts(*, verify: bool) -> Contexts:
 def chosen_contexts(options: ClientOptions) -> Contexts | None:
     """As strict about versions and ciphers as ever, but with the trust that the user chose."""
 
-    def context(alpn: tuple[str, ...]) -> ssl.SSLContext:
-        chosen = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        if options.insecure:
-            chosen.check_hostname, chosen.verify_mode = False, ssl.CERT_NONE
-        else:
-            chosen.load_verify_locations(cadata=options.authorities)
-            chosen.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
-        chosen.set_ciphers("DEFAULT:@SECLEVEL=2")
-        if alpn:
-            chosen.set_alpn_protocols(alpn)
-        return chosen
+    if options.insecure:
+        return cache(_unverifying_context)
+    if options.authorities:
+        return cache(partial(tls.client_context, verify=True, authorities=options.authorities))
+    return None
 
-    return cache(context) if options.insecure or options.authorities else None
+
+def _unverifying_context(alpn: tuple[str, ...]) -> ssl.SSLContext:
+    """Not truststore's, which on macOS refuses some certificates even when told not to verify."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    context.set_ciphers(tls.STRICT_CIPHERS)
+    context.set_alpn_protocols(alpn)
+    return context
 
 
 class ServiceClient(Struct, frozen=True, kw_only=True):
