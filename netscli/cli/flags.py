@@ -22,6 +22,8 @@ def with_values_attached(words: Sequence[str], ours: Mapping[str, Action]) -> li
         before = ours.get(joined[-1]) if joined and "--" not in joined else None
         if before and before.nargs is None and re.match(r"-\d", word) and word not in ours:
             joined[-1] += f"={word}"
+        elif word in ("-iL-", "-oX-"):  # It would also take the first for the interface L-.
+            joined += [word[:-1], "-"]
         else:
             joined.append(word)
     return joined
@@ -59,6 +61,9 @@ def _explained_letters(
     """Short flags may be run together, and the last may have its value attached: `-nc4`."""
     for position, letter in enumerate(word[1:], 1):
         rest = f"-{word[position:]}"
+        if rest == "-iL":
+            yield f"write -iL by itself, not in {quoted(word)}."
+            return
         if action := ours.get(f"-{letter}"):
             if action.nargs != 0:
                 return

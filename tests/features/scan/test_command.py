@@ -63,6 +63,8 @@ def test_ports_and_lists_are_read_as_nmap_reads_them(lab, netscli):
         return [row["port"] for row in netscli(f"{line} --no-identify --json", **options).json]
 
     assert ports("scan -iL - -p -2 -p22", typed=b"web far") == [1, 2, 22] * 2
+    assert ports("scan -iL- -p 22", typed=b"web") == [22]
+    assert "by itself" in netscli("scan -niL hosts", status=2).err
     assert ports("scan web --top-ports 3") == [22, 80, 443]
     assert len(ports("scan web -F")) == 100
     assert "only one of" in netscli("scan web -F -p 22", status=2).err
