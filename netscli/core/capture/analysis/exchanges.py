@@ -42,7 +42,7 @@ class ExchangeRules:
         forward: bool,
         start: int,
         packet: Headers,
-        data: bytes,
+        payload: bytes,
         is_message: bool,
         now: int,
         frame: int,
@@ -50,13 +50,13 @@ class ExchangeRules:
         """Take a segment of new bytes. `is_message` is false for TLS's own housekeeping."""
         http = exchanges.http
         if not exchanges.tls:
-            first = data[packet.payload_at : packet.payload_at + min(packet.payload_length, 4)]
+            first = payload[:4]
             if not http and first in STARTS:
                 http = exchanges.http = HttpConnection()
             elif exchanges.last_data_at is None and first in UNPAIRED_GREETINGS:
                 exchanges.is_paired = False
             if http and not http.is_tunnel:
-                self.http.see(http, forward, start, packet, data, frame)
+                self.http.see(http, forward, start, packet, payload, frame)
                 if http.client_is_forward is not None:
                     exchanges.client_is_forward = http.client_is_forward
                     exchanges.is_paired = not (http.is_tunnel and http.status == 101)

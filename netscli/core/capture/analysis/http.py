@@ -70,13 +70,13 @@ class HttpRules:
         forward: bool,
         start: int,
         packet: Headers,
-        data: bytes,
+        payload: bytes,
         frame: int,
     ) -> None:
         stream = http.forward if forward else http.backward
         if start + packet.payload_length <= stream.position and stream.state != "lost":
             return
-        for message in stream.read(start, packet.payload(data), packet.payload_length):
+        for message in stream.read(start, payload, packet.payload_length):
             http.client_is_forward = forward != bool(message.status)
             message.acknowledged = packet.acknowledgement
             if stream.skipped:  # Those that waited may have been answered in the gap.

@@ -39,6 +39,7 @@ class TcpDirection(Struct, gc=False):
     window: int | None = None
     record_at: int = -WRAP  # The position of the next TLS record or DNS message.
     record_start: bytes = b""  # The start of a header that the last segment cut.
+    unread_until: int = -WRAP  # The end of a record or a body whose bytes no rule needs.
     sent_at: int = 0  # When it last sent new data.
     resent_at: int = 0
     stall: Stall | None = None

@@ -16,6 +16,7 @@ from netscli.core.capture.analysis.finding_counter import (
 from netscli.core.capture.analysis.network_delay import NetworkDelayRules, Stall, TcpOpening
 from netscli.core.capture.analysis.sequence import TcpDirection
 from netscli.core.capture.analysis.tls import TlsRules
+from netscli.core.capture.analysis.tls_session import APPLICATION_DATA
 from netscli.core.capture.headers import DNS_PORT, Headers
 from netscli.core.capture.numbers import ACK, FIN, RST, SYN
 from netscli.core.protocols.tls_handshake import WRAP
@@ -110,6 +111,16 @@ class TcpRules:
                 self._findings.add("tcp_zero_window", frame, f"at {sender(packet)}")
         if not size:
             return connection
+        # Most packets are the middle of a download, and need nothing more.
+        if (
+            (expected := side.expected) is not None
+            and expected + 1 < expected + size <= side.unread_until
+            and packet.sequence == expected % WRAP
+            and not (flags & (SYN | FIN) or exchanges.wait)
+        ):
+            side.expected = expected + size
+            side.sent_at = exchanges.last_data_at = now
+            return connection
         start = side.position(packet.sequence)
         verdict = side.take(packet, start, size, peer, now, connection.round_trip)
         if verdict in ("repeated", "lost_and_resent"):
@@ -125,30 +136,52 @@ class TcpRules:
             # A late segment is read on its own, so that the stream keeps its place.
             reading = side if verdict == "new" else TcpDirection()
             if DNS_PORT in (packet.source_port, packet.destination_port):
-                for record in framing.record_starts(
-                    reading, start, packet.payload(data), framing.DNS
-                ):
+                payload = packet.payload(data)
+                for record in framing.record_starts(reading, start, payload, framing.DNS):
                     self._dns.see(packet, record[2:], now, frame)
-                return connection
-            if (flight := peer.flight) and flight.hello:
-                self.certificates.see_hello(flight, packet.sequence, packet.payload(data))
-            is_message = not exchanges.tls
-            if reading.record_at < start + packet.payload_length:
-                for record in framing.record_starts(
-                    reading, start, packet.payload(data), framing.TLS
-                ):
-                    is_message |= self._tls.see_record(
-                        record, exchanges, forward, (side, peer), packet, data, frame
-                    )
-            if (flight := side.flight) and flight.handshake:
-                self.certificates.see(flight, packet, packet.payload(data), now, frame)
-            # After a gap, bytes that cannot be read may be the reply.
-            if side.gaps and forward is not exchanges.client_is_forward:
-                is_message = True
-            self.exchanges.see_data(exchanges, forward, start, packet, data, is_message, now, frame)
+            else:
+                self._read(
+                    exchanges, forward, (side, peer), reading, start, packet, data, now, frame
+                )
         if flags & FIN:
             self.exchanges.see_close(exchanges, now, frame)
         return connection
+
+    def _read(
+        self,
+        exchanges: Exchanges,
+        forward: bool,
+        sides: tuple[TcpDirection, TcpDirection],
+        reading: TcpDirection,
+        start: int,
+        packet: Headers,
+        data: bytes,
+        now: int,
+        frame: int,
+    ) -> None:
+        """Hand new bytes to the rules for TLS, HTTP and response times."""
+        (side, peer), payload = sides, packet.payload(data)
+        if (flight := peer.flight) and flight.hello:
+            self.certificates.see_hello(flight, packet.sequence, payload)
+        is_message = not exchanges.tls
+        for record in framing.record_starts(reading, start, payload, framing.TLS):
+            if exchanges.tls or record[0] != APPLICATION_DATA:
+                is_message |= self._tls.see_record(
+                    record, exchanges, forward, sides, packet, data, frame
+                )
+        if side.flight and side.flight.handshake:
+            self.certificates.see(side.flight, packet, payload, now, frame)
+        if side.gaps and forward is not exchanges.client_is_forward:
+            is_message = True  # After a gap, bytes that cannot be read may be the reply.
+        self.exchanges.see_data(exchanges, forward, start, packet, payload, is_message, now, frame)
+        http = exchanges.http
+        if (side.flight and side.flight.handshake) or (flight and flight.hello):
+            side.unread_until = start
+        elif http and http.client_is_forward is not None and not http.is_tunnel:
+            # The last byte is read, since it completes a request.
+            side.unread_until = (http.forward if forward else http.backward).position - 1
+        else:
+            side.unread_until = side.record_at
 
     def _see_resent(
         self,
