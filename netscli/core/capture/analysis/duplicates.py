@@ -21,6 +21,7 @@ class DuplicateDetector:
         # When each packet was first seen. `_older` is dropped when `_recent` fills.
         self._recent: dict[object, FirstSeen] = {}
         self._older: dict[object, FirstSeen] = {}
+        self._older_matters_until = 0
 
     def is_duplicate(
         self,
@@ -44,7 +45,11 @@ class DuplicateDetector:
         else:
             content = data[at : at + 2] + data[end : end + min(packet.payload_length, 48)]
         identity = packet.source, packet.destination, packet.ip_id, packet.payload_length, content
-        if first := self._recent.get(identity) or self._older.get(identity):
+        sighting = now, frame, interface, packet
+        first = self._recent.setdefault(identity, sighting)
+        if first is sighting and now < self._older_matters_until:
+            first = self._older.get(identity, sighting)
+        if first is not sighting:
             first_time, first_frame = first[:2]
             if _capture_point(interface, packet) != _capture_point(*first[2:]):
                 window = CERTAIN_WITHIN
@@ -54,10 +59,12 @@ class DuplicateDetector:
                 window = 0
             if abs(now - first_time) < window:
                 self.count += 1
+                self._recent[identity] = first
                 return True
-        if len(self._recent) == REMEMBERED:
+            self._recent[identity] = sighting
+        if len(self._recent) >= REMEMBERED:
             self._older, self._recent = self._recent, {}
-        self._recent[identity] = now, frame, interface, packet
+            self._older_matters_until = now + CERTAIN_WITHIN
         return False
 
     def _window(self, packet: Headers, back_to_back: bool, has_duplicates: bool) -> int:

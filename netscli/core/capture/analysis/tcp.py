@@ -21,6 +21,7 @@ from netscli.core.capture.headers import DNS_PORT, Headers
 from netscli.core.capture.numbers import ACK, FIN, RST, SYN
 from netscli.core.protocols.tls_handshake import WRAP
 
+CONTROL = SYN | FIN | RST
 SYN_TIMEOUT = SECOND  # After which a sender would try again.
 ASSUMED_ROUND_TRIP = 3 * MS  # Where the handshake was not captured.
 
@@ -69,17 +70,17 @@ class TcpRules:
     ) -> TrackedConnection:
         """Check a segment. Returns a new connection if the segment reuses an old one's ports."""
         flags = packet.tcp_flags or 0
-        if flags & RST:
-            self._reset(connection, forward, packet, frame)
-            self.exchanges.see_close(connection.exchanges, now, frame)
-            return connection
-        if flags & SYN:
-            connection = self._open(connection, forward, packet, now, frame)
-        side, peer = (
-            (connection.forward, connection.backward)
-            if forward
-            else (connection.backward, connection.forward)
-        )
+        if control := flags & CONTROL:
+            if flags & RST:
+                self._reset(connection, forward, packet, frame)
+                self.exchanges.see_close(connection.exchanges, now, frame)
+                return connection
+            if flags & SYN:
+                connection = self._open(connection, forward, packet, now, frame)
+        if forward:
+            side, peer = connection.forward, connection.backward
+        else:
+            side, peer = connection.backward, connection.forward
         size, exchanges = packet.payload_length, connection.exchanges
         if flags & ACK:
             connection.pending_syns = (
@@ -102,7 +103,7 @@ class TcpRules:
             elif not size:
                 side.repeated_acks += 1
             side.acknowledged_at = now
-        if flags & (SYN | FIN):
+        if control:
             size += 1
             connection.ended = connection.ended or bool(flags & FIN)
         else:
@@ -116,7 +117,7 @@ class TcpRules:
             (expected := side.expected) is not None
             and expected + 1 < expected + size <= side.unread_until
             and packet.sequence == expected % WRAP
-            and not (flags & (SYN | FIN) or exchanges.wait)
+            and not (control or exchanges.wait)
         ):
             side.expected = expected + size
             side.sent_at = exchanges.last_data_at = now
