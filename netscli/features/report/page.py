@@ -12,10 +12,9 @@ from markupsafe import Markup
 from netscli import __version__
 from netscli.core.results import EXPIRY_WARNING_DAYS
 from netscli.core.text import counted, printable
+from netscli.features.report.cabling.section import cabling_section
 from netscli.features.report.content import arrange
-from netscli.features.report.drawing import draw
 from netscli.features.report.timeline import span_in_words, timeline_of
-from netscli.inventory.cabling.links import join
 from netscli.inventory.cabling.results import LldpDevice
 from netscli.inventory.results import InventoryChange, KnownDevice
 from netscli.inventory.samples import MonitoredPeriod
@@ -34,15 +33,13 @@ def render(
     lldp_devices: Sequence[LldpDevice] = (),
     periods: Sequence[MonitoredPeriod] = (),
 ) -> str:
-    cabling = join(lldp_devices)
+    content = arrange(devices, changes, now)
     return _fill(
         "page.html",
         periods,
         now,
-        content=arrange(devices, changes, now),
-        cabling=cabling,
-        nodes={node.name: node for node in cabling.nodes},
-        drawings=draw(cabling),
+        content=content,
+        cabling=cabling_section(lldp_devices, content.entries),
         since=since.isoformat(),
         last_scan=last_scan,
         unwatched=not last_scan or datetime.fromisoformat(last_scan) < since,
@@ -71,7 +68,7 @@ def _fill(name: str, periods: Sequence[MonitoredPeriod], now: datetime, **values
         earlier_periods=len(periods[MOST_PERIODS:]),
         now=now.isoformat(),
         version=__version__,
-        style=Markup(_asset("page.css")),
+        style=Markup(_asset("page.css") + _asset("cabling/section.css")),
         **values,
     )
 

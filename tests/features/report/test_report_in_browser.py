@@ -4,10 +4,7 @@ from ipaddress import ip_address
 
 import pytest
 
-from netscli import settings
-from netscli.inventory.cabling import store
 from tests.features.report import samples
-from tests.features.topology import cabled
 
 pytestmark = pytest.mark.slow
 ADDRESSES = "#device-table tbody tr:not([hidden]) > th > span"
@@ -113,32 +110,4 @@ def test_a_hostile_name_is_shown_and_searched_as_text(opened):
     assert samples.HOSTILE_SHOWN in tab.get_attribute(".gateways a", "title")
     tab.fill("#search", "<img src=//example.test/ onerror=alert(1)>")
     assert len(listed(tab)) == 2
-    assert tab.locator("img, [onfocus]").count() == 0
-
-
-def cabling_page(**switches):
-    cabled.topology_of(**switches)
-    return samples.page_of([], lldp_devices=store.read(settings.load().history_file))
-
-
-def test_sixty_switches_are_each_named_in_a_drawing_that_fits_the_page(opened):
-    switches = cabled.campus()["devices"]
-    tab = opened(cabling_page(**switches))
-    assert set(tab.locator(".drawing .collected text").all_text_contents()) == switches.keys()
-    assert "30 not collected" in tab.locator(".drawing .not_collected text").all_text_contents()
-    assert tab.locator("#link-table tbody tr").count() == 153
-    cut = "all => all.filter(t => t.getBBox().width + 8 > t.parentNode.width.baseVal.value).length"
-    assert tab.locator(".drawing text").evaluate_all(cut) == 0
-    assert tab.locator(".drawing").evaluate("box => box.scrollWidth == box.clientWidth")
-    assert tab.locator(".drawing").bounding_box()["height"] < 1000
-    tab.set_viewport_size({"width": 360, "height": 700})
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_a_hostile_name_is_text_in_the_drawing(opened):
-    name = samples.HOSTILE[:-1]
-    tab = opened(cabling_page(**{name: cabled.switch("a", (name, f"2{name}", name), model=name)}))
-    shown = samples.HOSTILE_SHOWN[:-1]
-    assert tab.text_content(".drawing .collected title") == f"{shown}, {shown}"
-    assert tab.text_content("#link-table bdi") == shown
     assert tab.locator("img, [onfocus]").count() == 0

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from netscli.features.report.drawing import draw
+from netscli.features.report.cabling.drawing import draw
 from netscli.inventory.cabling.links import join
 from netscli.inventory.cabling.names import port_key
 from netscli.inventory.cabling.results import LldpDevice, LldpNeighbour

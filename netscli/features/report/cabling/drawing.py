@@ -8,7 +8,7 @@ from math import ceil
 from msgspec import Struct
 
 from netscli.core.text import some_of
-from netscli.features.report import layout
+from netscli.features.report.cabling import layout
 from netscli.inventory.cabling.links import Cabling
 from netscli.inventory.cabling.mermaid import REMARKS
 from netscli.inventory.cabling.results import TopologyLink, TopologyNode

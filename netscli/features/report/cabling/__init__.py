@@ -1,0 +1,1 @@
+"""The section of the report that draws what LLDP tells of the cabling."""
