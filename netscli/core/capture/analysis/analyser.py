@@ -21,6 +21,7 @@ ICMP_ERRORS = {"ICMP": (3, 4, 5, 11, 12), "ICMPv6": (1, 2, 3, 4)}  # RFC 1122 an
 UNREACHABLE = (("ICMP", 3), ("ICMPv6", 1))
 UDP_PORTS = (DNS_PORT, DHCP_PORT)
 CHECK_MEMORY_EVERY = 100_000  # Packets. Sequence gaps use memory even when no flow is added.
+CHECK_MEMORY_EVERY_FLOWS = 10_000
 
 
 class Analyser:
@@ -100,6 +101,8 @@ class Analyser:
                 if len(flows) >= MAX_FLOWS:
                     self._evict_flows()
                 flow = flows[ends] = Flow(ends, frame, now)
+                if not len(flows) % CHECK_MEMORY_EVERY_FLOWS:
+                    self._check_memory_at = frame
         if forward:
             flow.packets_out += 1
             flow.bytes_out += length

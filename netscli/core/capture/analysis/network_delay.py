@@ -70,6 +70,7 @@ class NetworkDelayRules:
         if took >= (LONG_STALL if opening.resent else LONG_ROUND_TRIP):
             evidence = (
                 f"{duration(took)} to connect, with {counted(opening.resent, 'packet')} sent again"
+                " (a server that is too busy to accept looks the same)"
                 if opening.resent
                 else f"a round trip of {duration(took)}"
             )

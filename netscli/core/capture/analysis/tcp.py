@@ -22,6 +22,7 @@ from netscli.core.capture.numbers import ACK, FIN, RST, SYN
 from netscli.core.protocols.tls_handshake import WRAP
 
 CONTROL = SYN | FIN | RST
+REQUEST_WEIGHT = 4  # A waiting HTTP request takes the memory of this many gaps.
 SYN_TIMEOUT = SECOND  # After which a sender would try again.
 ASSUMED_ROUND_TRIP = 3 * MS  # Where the handshake was not captured.
 
@@ -49,7 +50,7 @@ class TrackedConnection(Struct, gc=False):
         """How many sequence gaps, unanswered SYNs and HTTP requests are held for it."""
         syns = len(self.pending_syns.frames) if self.pending_syns else 0
         requests = len(self.exchanges.http.requests) if self.exchanges.http else 0
-        return syns + requests + len(self.forward.gaps) + len(self.backward.gaps)
+        return syns + REQUEST_WEIGHT * requests + len(self.forward.gaps) + len(self.backward.gaps)
 
 
 class TcpRules:

@@ -14,7 +14,7 @@ from netscli.core.capture.report import Conversation, ProtocolShare, Talker
 
 TOP_TALKERS, TOP_CONVERSATIONS = 10, 25
 MAX_FLOWS, MAX_TALKERS = 50_000, 20_000
-MAX_DETAILS = 200_000  # Gaps and unanswered SYNs, in all connections together.
+MAX_DETAILS = 200_000  # Gaps, unanswered SYNs and requests, in all connections together.
 
 # Protocol, then the address and port of each end.
 Ends = tuple[str, str, int | None, str, int | None]
