@@ -35,7 +35,10 @@ def complaints(command: str, words: Sequence[str], ours: Mapping[str, Action]) -
     flags = [word.partition("=")[0] for word in options if re.fullmatch(r"-\S+", word)]
     if "-4" not in ours:  # Then a negative number may be a label, or a text to search for.
         flags = [flag for flag in flags if flag in ("-4", "-6") or not flag[1:].isdecimal()]
-    if not (others := [flag for flag in dict.fromkeys(flags) if flag not in ours]):
+    others = [flag for flag in dict.fromkeys(flags) if flag not in ours]
+    if command == "trace" and re.search(r"(?:^| )-q ?\d+(?: |$)", " ".join(options)):
+        others = ["-q", *(flag for flag in others if not flag.startswith("-q"))]  # traceroute's.
+    if not others:
         return []
     from netscli.cli.other_tools import flag_advice
 

@@ -108,9 +108,7 @@ def _explaining_a_number_for_an_interface(typed: Namespace, run: Run) -> Iterato
     if not (has_interval and interface.replace(".", "", 1).isdecimal()):
         yield
         return
-    hint = (
-        f"-i {interface} means an interface's index. For the time between probes, use --interval."
-    )
+    hint = f"Here -i names an interface. For the time between probes, use --interval {interface}s."
     run.warn(hint)
     try:
         yield

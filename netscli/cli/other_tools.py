@@ -30,6 +30,7 @@ COMMANDS = {
 }
 
 NOT_NEEDED = "Leave it out."
+NO_EQUIVALENT = "netscli has nothing like it."
 NMAP = {
     "-sV --version-all --version-light --version-intensity": "Leave it out: 'netscli scan' and "
     "'netscli sweep' identify versions unless you give --no-identify.",
@@ -49,9 +50,63 @@ NMAP = {
     "-oX -oN -oG -oA": "'netscli scan' takes -oX FILE, --xml, --csv and --json.",
     "-e": "Use -i.",
     "-R": "Leave it out: names are looked up unless you give -n.",
-    "--excludefile": "Use --exclude.",
+    "--excludefile": "'netscli scan' takes --exclude.",
     "--reason": "--json gives each port's reason.",
     "-v -d --packet-trace": "Use --debug.",
+}
+DIG = {
+    "-c": "Write the class as a word: IN or CH.",
+    "-n -r": NOT_NEEDED,
+    "-f": "Give the names on the command line.",
+    "-b -k -y": "netscli chooses its own source address, and does not sign questions.",
+}
+PING = {
+    "-f": "netscli does not flood. For Windows's -f, use --dont-fragment.",
+    "-l": "For the size, use -s.",
+    "-A": "Use --interval.",
+    "-O -v": "Leave it out: every ping gets a line.",
+    "-o": "Use -c 1 with -w.",
+    "-S": "Choose the interface with -I.",
+    "-b": "To ping a whole subnet, use 'netscli discover'.",
+    "-R -m": "To see the route, use 'netscli trace'.",
+    "-a -B -p -Q": NO_EQUIVALENT,
+}
+TRACEROUTE = {
+    "-q --report-cycles": "For the probes at each hop, use -c.",
+    "-d": "To skip names, use -n.",
+    "-P": "Use --protocol.",
+    "-F --mtu": "Leave it out: the path MTU is always measured.",
+    "-r --report": NOT_NEEDED,
+    "-s": "Choose the interface with -i.",
+    "-A -f -N -z": NO_EQUIVALENT,
+}
+S_CLIENT = {
+    "-tls1 -tls1_1 -tls1_2 -tls1_3 -ssl3": "Leave it out: every version is tried.",
+    "-brief -crlf -ign_eof -quiet -verify -verify_return_error": NOT_NEEDED,
+    "-noservername": "Give the server's address, and no name is sent.",
+    "-verify_hostname": "Use --sni.",
+    "-CApath": "Use --ca-file.",
+    "-debug -msg -state": "Use --debug.",
+    "-cert -key -cipher -ciphersuites -proxy -status": NO_EQUIVALENT,
+}
+CURL = {
+    "-L --location": "Leave it out: redirects are followed.",
+    "-v --verbose -s --silent -S -z": "Leave it out: every step is shown, unless you give -q.",
+    "-I --head -i -o -O -X -H -d": "netscli sends its own request, and keeps no page.",
+    "-m --max-time --connect-timeout -w": "Leave it out: each step has its own limit and time.",
+    "-x --proxy": "Set HTTPS_PROXY or HTTP_PROXY.",
+    "-u": "For a UDP port, write HOST:PORT/udp. netscli never logs in.",
+    "--connect-to": "Use --resolve.",
+    "--capath": "Use --cacert.",
+    "--cert --key": NO_EQUIVALENT,
+}
+TCPDUMP = {
+    "-A -X": "Save the packets with -w, then read them with -r and --follow 0.",
+    "-v -x": "To open one packet of a file, use --frame.",
+    "-e -S -t": "--json has each packet's fields and time.",
+    "-G": "Use --duration.",
+    "-F": "Give the filter on the command line.",
+    "-B -C -I -Q -W -y -Z": NO_EQUIVALENT,
 }
 NETSTAT = {"-t -u -l -p -a": "Leave it out: TCP and UDP are listed, with their processes."}
 ARP = {
@@ -60,11 +115,17 @@ ARP = {
     "-s": "Use --add with --ip and --mac.",
 }
 
-# Whose flags people bring to each command. The first tool that has a flag answers for it.
-FLAGS: dict[str, dict[str, Mapping[str, str]]] = {
-    **{command: {"nmap": NMAP} for command in ("scan", "sweep", "discover", "inspect", "watch")},
-    "listening": {"netstat": NETSTAT},
-    "arp": {"the system's arp": ARP},
+# Whose flags people bring to each command.
+FLAGS: dict[str, tuple[str, Mapping[str, str]]] = {
+    **dict.fromkeys(("scan", "sweep", "discover", "inspect", "watch"), ("nmap", NMAP)),
+    "dns": ("dig", DIG),
+    "ping": ("the system's ping", PING),
+    "trace": ("traceroute, tracert or mtr", TRACEROUTE),
+    "tls": ("openssl s_client", S_CLIENT),
+    "why": ("curl or nc", CURL),
+    "pcap": ("tcpdump", TCPDUMP),
+    "listening": ("netstat", NETSTAT),
+    "arp": ("the system's arp", ARP),
 }
 
 
@@ -76,12 +137,9 @@ def command_advice(typed: str) -> str | None:
 def flag_advice(command: str) -> dict[str, str]:
     """For each flag, the rest of a line that starts with it."""
     # Every command with -i would otherwise take it for the interface L.
-    lists = {"-iL": "reads a list of targets, which scan, sweep, discover and watch take."}
-    return lists | {
-        flag: f"is a flag of {tool}. {advice}"
-        for tool, table in reversed(FLAGS.get(command, {}).items())
-        for flag, advice in _by_name(table).items()
-    }
+    lists = {"-iL": "reads a list of targets, which scan, sweep, discover, ping and why take."}
+    tool, table = FLAGS.get(command, ("", {}))
+    return lists | {flag: f"is a flag of {tool}. {use}" for flag, use in _by_name(table).items()}
 
 
 def _by_name(table: Mapping[str, str]) -> dict[str, str]:

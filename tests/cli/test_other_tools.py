@@ -33,6 +33,13 @@ def refusal(capsys, line):
         ("scan --script=vuln nas", "runs no scripts"),
         ("scan -iR 100", "-iR is a flag of nmap"),
         ("sweep -oN saved.txt", "--csv"),
+        ("trace -q 1 nas", "use -c"),
+        ("trace -n -q1 nas", "use -c"),
+        ("ping -f -l 1472 nas", "--dont-fragment"),
+        ("tls -connect nas:443 -ign_eof", "-ign_eof is a flag of openssl"),
+        ("why -sSL nas", "flag of curl"),
+        ("pcap -nnvvXi lan0", "-v is a flag of tcpdump"),
+        ("dns -c CH version.bind", "IN or CH"),
         ("listening -tulpn", "flag of netstat"),
         ("scan -interface lan0 nas", "needs two hyphens: --interface"),
         ("scan --prots 22 nas", "Did you mean --ports?"),
@@ -68,6 +75,10 @@ def test_our_own_flags_may_be_run_together_and_stand_anywhere(line, field, value
     assert getattr(parse(line.split())[2], field) == value
 
 
+def test_windows_wait_in_milliseconds_is_not_silently_a_long_deadline(lab, netscli):
+    assert "use --timeout 1000" in netscli("ping -c 1 -w 1000 web").err
+
+
 def test_no_command_of_ours_is_called_another_tools():
     assert not [name for name in OURS if other_tools.command_advice(name)]
 
@@ -75,11 +86,11 @@ def test_no_command_of_ours_is_called_another_tools():
 def test_advice_names_only_commands_and_flags_that_exist():
     for ours in other_tools.COMMANDS.values():
         assert set(re.findall(r"'netscli (\w+)", ours)) <= set(OURS)
-    for command, tools in other_tools.FLAGS.items():
-        for advice in (advice for table in tools.values() for advice in table.values()):
+    for command, (_, table) in other_tools.FLAGS.items():
+        for advice in table.values():
             named = [command, *re.findall(r"'netscli (\w+)", advice)]
             flags = {flag for name in named for flag in OURS[name]}
-            assert set(re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", advice)) <= flags, (
+            assert set(re.findall(r"(?<![\w-])(?<!'s )--?[A-Za-z][\w-]*", advice)) <= flags, (
                 command,
                 advice,
             )

@@ -134,8 +134,8 @@ def test_a_name_that_turns_public_is_probed_where_it_was_checked(
 ):
     resolve = resolver.resolve
 
-    def resolve_then_rebind(name, run):
-        answer = resolve(name, run)
+    def resolve_then_rebind(*question):
+        answer = resolve(*question)
         with open("/etc/hosts", "w") as hosts:  # noqa: PTH123
             hosts.write(f"{PUBLIC_IP} fickle\n")
         return answer

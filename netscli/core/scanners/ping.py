@@ -63,7 +63,9 @@ def ping_hosts(hosts: Sequence[str], run: Run, plan: PingPlan) -> Outcome[list[P
         except CouldNotTest as error:
             errors.append(error)
     if not summaries:
-        raise type(errors[0])(some_of(list(dict.fromkeys(map(str, errors))), separator=" "))
+        kind = LookupFailed if isinstance(errors[0], LookupFailed) else CouldNotTest
+        reasons = some_of(list(dict.fromkeys(map(str, errors))), separator=" ")
+        raise errors[0] if len(errors) == 1 else kind(reasons)
     for failure in errors:
         run.mark_partial(str(failure))
     return run.finish(summaries)

@@ -13,6 +13,7 @@ from netscli.output.screen import Screen
 from netscli.output.view import FAILED, View
 
 Summaries = PingSummary | list[PingSummary]
+LIKELY_MILLISECONDS = 500
 
 
 class PingView(View[PingArgs, Summaries]):
@@ -23,8 +24,12 @@ class PingView(View[PingArgs, Summaries]):
         typed = listed_targets(args.targets)
         self._names_hosts = len(typed) > 1 or args.reads_a_file
         self._width = max((len(_label(host)) for host in typed), default=0)
+        self._doubts_deadline = (args.deadline_s or 0) >= LIKELY_MILLISECONDS
 
     def show_event(self, screen: Screen, event: Event) -> None:
+        if self._doubts_deadline:
+            self._doubts_deadline, seconds = False, f"{self.args.deadline_s:g}"
+            self.stderr.line(f"-w is {seconds} seconds. For Windows's -w, use --timeout {seconds}.")
         if not isinstance(event, PingFinished) or self.args.output_format:
             return
         ping, who = event.ping, event.ping.ip
