@@ -112,7 +112,7 @@ def _answers(coverage: ScanCoverage, local: _LocalNetworks) -> Iterator[tuple[Se
     answered: dict[str, None] = {}
     for survey in coverage.surveys:
         for scan in survey.scans:
-            services = list(map(_service, survey.open_rows(scan)))
+            services = list(map(known_service, survey.open_rows(scan)))
             found = PortsSeen(survey.protocol, spans.of(survey.settled(scan)), services)
             ports.setdefault(scan.target.label, []).append(found)
             if scan.first_host_answer():
@@ -157,7 +157,7 @@ def _claim(value: str, evidence: list[str]) -> Claim:
     return Claim(value, evidence, by_dhcp="DHCP" in sources)
 
 
-def _service(port: Port) -> KnownService:
+def known_service(port: Port) -> KnownService:
     tls = port.tls
     return KnownService(
         port=port.port,

@@ -44,6 +44,7 @@ class DeviceEntry(Struct):
     rank: int  # Its place in address order. The HTML anchor uses this, not text from the network.
     device: KnownDevice
     new: bool = False
+    certificates: list["Certificate"] = []  # The first to expire comes first.
 
     @property
     def name(self) -> str | None:
@@ -65,6 +66,16 @@ class DeviceEntry(Struct):
     def kind(self) -> str:
         kind = self.device.kind
         return KINDS.get(kind, kind) if kind else UNIDENTIFIED
+
+    @property
+    def make(self) -> str | None:
+        device = self.device
+        return device.make or device.vendor or ("Private MAC" if device.random_mac else None)
+
+    @property
+    def roles(self) -> list[str]:
+        held = {"gateway": self.device.is_gateway, "scanner": self.device.is_self}
+        return [role for role in held if held[role]]
 
     @property
     def status(self) -> str:
@@ -163,7 +174,10 @@ def arrange(
         key=lambda section: max(entry.device.last_seen for entry in section.entries), reverse=True
     )
     present = [entry for entry in entries if not entry.device.gone]
-    return Content(entries, networks, _services(present), _certificates(present, now), events)
+    certificates = _certificates(present, now)
+    for certificate in certificates:
+        certificate.entry.certificates.append(certificate)
+    return Content(entries, networks, _services(present), certificates, events)
 
 
 def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:

@@ -69,7 +69,7 @@ def test_text_from_the_network_adds_no_markup_and_no_control_character():
     parser = HTMLParser()
     parser.handle_starttag = lambda tag, attributes: names.extend([tag, *dict(attributes)])
     parser.feed(page)
-    assert names.count("script") == 1
+    assert names.count("script") == 2  # The code, and the records that it reads.
     assert not {"img", "src", "onerror", "onfocus"} & set(names)
     assert page.replace("\n", "").isprintable()
 

@@ -1,0 +1,53 @@
+// Joins the search box, the table and the map.
+
+// `onFollow` hears of a link to a device before its row is shown. `onSearch` hears of each search.
+function mountDevices(element, { actions, onFollow, onSearch } = {}) {
+  const table = mountDeviceTable(element, { actions });
+  const map = mountDeviceMap(element);
+  const find = searcher(table.devices);
+  const box = element.querySelector("#search");
+  const status = element.querySelector("#matches");
+
+  function search() {
+    const query = box.value.trim();
+    const found = find(query);
+    table.show(found);
+    map.show(found);
+    const [count, total] = [found, table.devices].map(({ length }) => length.toLocaleString("en"));
+    status.textContent = query && `${count} of ${total} match “${query}”`;
+    onSearch?.(query);
+  }
+
+  function reveal(rank) {
+    if (!table.devices[rank]) return;
+    if (!table.shows(rank)) {
+      box.value = "";
+      search();
+    }
+    table.reveal(rank);
+  }
+
+  box.addEventListener("input", search);
+  // Properties, not listeners, so that mounting again on the element replaces them.
+  element.onclick = (event) => {
+    const hash = event.target.closest('a[href^="#device-"]')?.getAttribute("href");
+    if (!hash || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    onFollow?.(hash);
+    reveal(Number(hash.replace("#device-", "")));
+  };
+  element.onkeydown = (event) => {
+    if (event.target === box && event.key === "Escape") {
+      box.value = "";
+      search();
+    } else if (event.key === "/" && !event.target.matches("input, textarea")) {
+      event.preventDefault();
+      box.focus({ preventScroll: true });
+      box.select();
+    }
+  };
+  if (box.value) search(); // Firefox keeps it over a reload.
+  return { reveal, csv: table.csv };
+}
+
+document.documentElement.classList.add("script");
