@@ -17,6 +17,7 @@ T = TypeVar("T")
 KEPT_FOR_S = 3600
 MAX_RUNNING_OF_A_KIND = 4
 MAX_FINISHED = 16
+MAX_PROMISED = 64
 CAPTURE = "pcap"  # The one kind of job that has tools of its own.
 
 
@@ -27,6 +28,7 @@ class Job(Generic[T]):
         self.ended_at: float | None = None
         self.failure: Exception | None = None
         self.run = run
+        self.is_promised = False  # If so, it is kept for its hour however many end after it.
         self._started_at = time.monotonic()
         self._task = Task(self._perform)
 
@@ -116,6 +118,12 @@ class Jobs:
             )
         return job
 
+    @property
+    def can_promise(self) -> bool:
+        """Whether there is room to keep one more job for the whole of its hour."""
+        promised = [job for job in self._jobs.values() if job.is_promised and not _is_expired(job)]
+        return len(promised) < MAX_PROMISED
+
     def forget(self, job: Job[Any]) -> None:
         with self._starting:
             self._jobs = {key: other for key, other in self._jobs.items() if other is not job}
@@ -133,7 +141,8 @@ class Jobs:
     def _forget_old(self) -> None:
         finished = [job for job in self._jobs.values() if job.ended_at]
         finished.sort(key=lambda job: job.ended_at or 0.0)
-        old = {*finished[:-MAX_FINISHED], *filter(_is_expired, finished)}
+        surplus = [job for job in finished if not job.is_promised][:-MAX_FINISHED]
+        old = {*surplus, *filter(_is_expired, finished)}
         self._jobs = {job.id: job for job in self._jobs.values() if job not in old}
 
 

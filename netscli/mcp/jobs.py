@@ -13,15 +13,19 @@ from netscli.mcp.tool import ListedTool
 from netscli.runtime import Call
 
 
-def finish_or_hand_over(tool: ListedTool, given: dict[str, Any], call: Call) -> Outcome[Any]:
-    """The work has no deadline. If the call's comes first, the caller gets the job's id."""
-    run, jobs = call.run, call.runtime.jobs
-    args, own = tool.read(given), Call(Run(run.policy, run.budget), call.runtime)
+def start_job(tool: ListedTool, given: dict[str, Any], call: Call) -> Job[Any]:
+    """The work has a run of its own, with no deadline."""
+    args, own = tool.read(given), Call(Run(call.run.policy, call.run.budget), call.runtime)
 
     def work() -> Outcome[Any]:
         return tool.capability.perform(args, own, tool.declared.run)
 
-    job = jobs.start(tool.name, own.run, lambda _: work)
+    return call.runtime.jobs.start(tool.name, own.run, lambda _: work)
+
+
+def finish_or_hand_over(tool: ListedTool, given: dict[str, Any], call: Call) -> Outcome[Any]:
+    """If the call's deadline comes before the work's end, the caller gets the job's id."""
+    run, jobs, job = call.run, call.runtime.jobs, start_job(tool, given, call)
     if job.follow(run):
         jobs.forget(job)  # Nobody learns its id.
         return job.outcome()

@@ -3,7 +3,9 @@
 import logging
 import threading
 import time
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -11,16 +13,21 @@ from netscli import __version__
 from netscli.capability.declaration import Tool
 from netscli.core.error_messages import user_message
 from netscli.core.errors import Refused
+from netscli.core.results import Outcome
 from netscli.core.run import Run
 from netscli.core.threads import Workers
 from netscli.mcp import call_log, revisions
-from netscli.mcp.jobs import finish_or_hand_over
+from netscli.mcp.extensions import NO_EXTENSIONS, Extensions
+from netscli.mcp.jobs import finish_or_hand_over, start_job
 from netscli.mcp.jsonrpc import Json
 from netscli.mcp.paging import Envelope, Pages
 from netscli.mcp.prompts import select_prompts
 from netscli.mcp.tool import ListedTool
 from netscli.mcp.toolsets import select_tools
 from netscli.runtime import Call, Runtime
+
+if TYPE_CHECKING:
+    from netscli.mcp.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
@@ -50,30 +57,54 @@ class Server:
         self._pages = runtime.shared(Pages, Pages)
         self._listings: dict[str, list[Json]] = {}
 
+    @property
+    def tasks(self) -> "Tasks":
+        from netscli.mcp.tasks import Tasks  # Most clients have no use for it.
+
+        return self.runtime.shared(Tasks, lambda: Tasks(self.runtime.jobs))
+
     def list_tools(self, revision: str) -> list[Json]:
         if revision not in self._listings:
             self._listings[revision] = [self._entry(tool, revision) for tool in self.tools.values()]
         return self._listings[revision]
 
-    def call(self, tool: ListedTool, arguments: Json, run: Run, revision: str) -> Json:
+    def call(
+        self,
+        tool: ListedTool,
+        arguments: Json,
+        run: Run,
+        revision: str,
+        extensions: Extensions = NO_EXTENSIONS,
+    ) -> Json:
         """Never raises: a failure is a result that the model can read."""
-        started_at = time.monotonic()
+        started_at, call = time.monotonic(), Call(run, self.runtime)
+
+        def conclude(result: Json, ending: str, run: Run) -> Json:
+            ending, seconds = (
+                "cancelled" if run.cancelled else ending,
+                time.monotonic() - started_at,
+            )
+            log.info("%s", call_log.line(tool.name, arguments, ending, seconds))
+            return result
+
+        def result_of(work: Callable[[], Outcome[Any]], run: Run) -> Json:
+            try:
+                outcome = work()
+                value, envelope = self._pages.first_page(outcome, tool.declared.result_field)
+                result = _tool_result(value, tool.declared, envelope, revision)
+            except Exception as error:
+                return conclude(*_failure(error), run)
+            return conclude(result, "partial" if outcome.partial else "ok", run)
+
+        if not tool.declared.may_outlast_call:
+            return result_of(partial(tool.perform, arguments, call), run)
+        if not (extensions.tasks and self.runtime.jobs.can_promise):
+            return result_of(partial(finish_or_hand_over, tool, arguments, call), run)
         try:
-            call, declared = Call(run, self.runtime), tool.declared
-            if declared.may_outlast_call:
-                outcome = finish_or_hand_over(tool, arguments, call)
-            else:
-                outcome = tool.perform(arguments, call)
-            value, envelope = self._pages.first_page(outcome, declared.result_field)
-            result = _tool_result(value, declared, envelope, revision)
-            ending = "partial" if outcome.partial else "ok"
+            job = start_job(tool, arguments, call)
         except Exception as error:
-            result = tool_error(user_message(error))
-            ending = "refused" if isinstance(error, Refused) else "error"
-        seconds = time.monotonic() - started_at
-        ending = "cancelled" if run.cancelled else ending
-        log.info("%s", call_log.line(tool.name, arguments, ending, seconds))
-        return result
+            return conclude(*_failure(error), run)
+        return self.tasks.finish_or_create(job, run, partial(result_of, job.outcome, job.run))
 
     def turn_away(self, tool: ListedTool, arguments: Json) -> Json:
         log.info("%s", call_log.line(tool.name, arguments, "busy", 0))
@@ -118,6 +149,11 @@ class Server:
 def tool_error(message: str) -> Json:
     # A file or interface name that is not UTF-8 could not be written as JSON.
     return {"content": [_text(message.encode(errors="replace").decode())], "isError": True}
+
+
+def _failure(error: Exception) -> tuple[Json, str]:
+    """The result, and the log's word for it."""
+    return tool_error(user_message(error)), "refused" if isinstance(error, Refused) else "error"
 
 
 def _tool_result(value: Any, tool: Tool, envelope: Envelope, revision: str) -> Json:

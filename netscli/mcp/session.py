@@ -11,7 +11,8 @@ from typing import Any
 
 from netscli.core.error_messages import user_message
 from netscli.core.text import quoted
-from netscli.mcp import jsonrpc, prompts, revisions
+from netscli.mcp import extensions, jsonrpc, prompts, revisions
+from netscli.mcp.extensions import NO_EXTENSIONS, TASK_METHODS, Extensions
 from netscli.mcp.jsonrpc import (
     INTERNAL_ERROR,
     INVALID_PARAMS,
@@ -131,30 +132,37 @@ class Session:
         if not isinstance(meta, dict):
             raise RpcError(INVALID_PARAMS, "_meta must be an object.")
         modern = revisions.modern_revision(meta)
+        declared = extensions.of_request(meta) if modern else NO_EXTENSIONS
 
         def answer(result: Json | None) -> None:
             if result is not None and modern:
                 server_info = {f"{revisions.META_PREFIX}serverInfo": SERVER_INFO}
-                result = result | {"resultType": "complete", "_meta": server_info}
+                result = result | {
+                    "resultType": result.get("resultType", "complete"),
+                    "_meta": result.get("_meta", {}) | server_info,
+                }
             finish(None if result is None else jsonrpc.success(request.id, result))
 
         if request.method == "tools/call":
             revision = modern or self._legacy_revision
             if revision is None:
                 raise RpcError(revisions.NOT_INITIALIZED, "Send initialize before calling a tool.")
-            self._call_tool(request, meta, revision, send, answer)
+            self._call_tool(request, meta, revision, declared, send, answer)
         elif request.method == "prompts/get":
             answer(prompts.get(self._server.prompts, request.params))
+        elif modern and request.method in TASK_METHODS:
+            declared.require_tasks()
+            answer(self._server.tasks.answer(request.method, request.params))
         elif modern:
-            answer(self._answer_modern(request, modern) | CACHEABLE)
+            answer(self._answer_modern(request, modern, declared) | CACHEABLE)
         else:
             answer(self._answer_legacy(request))
 
-    def _answer_modern(self, request: Request, revision: str) -> Json:
+    def _answer_modern(self, request: Request, revision: str, declared: Extensions) -> Json:
         if request.method == "server/discover":
             return {
                 "supportedVersions": revisions.SUPPORTED,
-                "capabilities": CAPABILITIES,
+                "capabilities": CAPABILITIES | declared.capabilities,
                 "instructions": INSTRUCTIONS,
             }
         return self._answer_listing(request, revision)
@@ -190,7 +198,13 @@ class Session:
         raise RpcError(METHOD_NOT_FOUND, f"There is no method {quoted(request.method)}.")
 
     def _call_tool(
-        self, request: Request, meta: Json, revision: str, send: Send, answer: Finish
+        self,
+        request: Request,
+        meta: Json,
+        revision: str,
+        declared: Extensions,
+        send: Send,
+        answer: Finish,
     ) -> None:
         server = self._server
         name, arguments = request.params.get("name"), request.params.get("arguments")
@@ -219,7 +233,8 @@ class Session:
             answer(None if run.cancelled else result)
 
         def work() -> None:
-            conclude(drop() if run.cancelled else server.call(tool, arguments or {}, run, revision))
+            call = partial(server.call, tool, arguments or {}, run, revision, declared)
+            conclude(drop() if run.cancelled else call())
 
         def cancel() -> None:
             run.cancel()

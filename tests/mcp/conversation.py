@@ -13,7 +13,13 @@ from netscli.runtime import Runtime
 LEGACY = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]
 MODERN = "2026-07-28"
 VERSION = "io.modelcontextprotocol/protocolVersion"
+TASKS = {"io.modelcontextprotocol/tasks": {}}
 MODERN_META = {VERSION: MODERN, "io.modelcontextprotocol/clientCapabilities": {}}
+
+
+def declaring(extensions):
+    """The `_meta` of a modern request."""
+    return MODERN_META | {"io.modelcontextprotocol/clientCapabilities": {"extensions": extensions}}
 
 
 def request(method, params=None, request_id=1):
@@ -26,13 +32,15 @@ def cancellation(request_id):
 
 
 class Conversation:
-    def __init__(self, revision=None):
-        self.server = Server(Runtime.for_assistant(settings.load()))
+    def __init__(self, revision=None, extensions=None, server=None):
+        self.server = server or Server(Runtime.for_assistant(settings.load()))
         self._revision = revision
+        self._meta = declaring(extensions) if extensions else MODERN_META
         self._sent = queue.SimpleQueue()
         self._session = Session(self.server)
         if revision in LEGACY:
-            self.ask("initialize", {"protocolVersion": revision})
+            declared = {"capabilities": {"extensions": extensions}} if extensions else {}
+            self.opening = self.ask("initialize", {"protocolVersion": revision} | declared)
 
     def replies(self, message):
         """All that the server sends for one line."""
@@ -44,7 +52,7 @@ class Conversation:
         return [json.loads(self._sent.get()) for _ in range(self._sent.qsize())]
 
     def ask(self, method, params=None):
-        meta = {"_meta": MODERN_META} if self._revision == MODERN else {}
+        meta = {"_meta": self._meta} if self._revision == MODERN else {}
         (reply,) = self.replies(request(method, meta | (params or {})))
         assert reply.keys() in ({"jsonrpc", "id", "result"}, {"jsonrpc", "id", "error"})
         return reply

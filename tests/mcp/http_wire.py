@@ -26,7 +26,9 @@ class Wire:
         return self.post(message, headers, path).getresponse().status
 
     def modern(self, method, params, headers=None):
-        named = {"MCP-Protocol-Version": MODERN, "Mcp-Method": method, "Mcp-Name": params["name"]}
+        named = {"MCP-Protocol-Version": MODERN, "Mcp-Method": method}
+        if name := params.get("name") or params.get("uri") or params.get("taskId"):
+            named["Mcp-Name"] = name
         meta = {"_meta": MODERN_META | params.get("_meta", {})}
         return self.post(request(method, params | meta), named | (headers or {}))
 

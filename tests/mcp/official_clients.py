@@ -15,12 +15,21 @@ from tests.network.hosts import require
 from tests.network.lab import PUBLIC_IP
 
 TYPESCRIPT = Path(__file__).parent / "typescript"
+INSTALLED = Path(__file__).parent / "conformance"
+NODE = Path(__file__).parents[2] / ".venv/node/bin/node"
 CALLS = [
     ("discover_network", {}),
     ("scan_ports", {"host": "web.office.test", "ports": [22, 23, 80]}),
     ("capture_pcap", {"interface": "lan0", "filter": "udp dst port 4444", "maxPackets": 3}),
     ("ping_host", {"host": PUBLIC_IP}),
 ]
+
+
+def require_installed(package):
+    if not (
+        NODE.exists() and (INSTALLED / "node_modules/@modelcontextprotocol" / package).exists()
+    ):
+        pytest.skip("not installed: run tests/mcp/conformance/install")
 
 
 @contextmanager

@@ -3,17 +3,19 @@
 import json
 import re
 import subprocess
+import sys
 from fnmatch import fnmatch
-from pathlib import Path
 
 import pytest
 
+from tests.clients import SERVE
 from tests.mcp.http_server import HttpServer
+from tests.mcp.official_clients import INSTALLED, NODE, require_installed
 
 pytestmark = pytest.mark.slow
 
-NODE = Path(__file__).parents[2] / ".venv/node/bin/node"
-SUITE = Path(__file__).parent / "conformance/node_modules/.bin/conformance"
+SUITE = INSTALLED / "node_modules/.bin/conformance"
+WITH_TASK_FIXTURES = (sys.executable, "-m", "tests.mcp.task_fixtures", "serve")
 
 # Each runs at every revision that the suite has it for.
 APPLICABLE = {
@@ -29,6 +31,10 @@ APPLICABLE = {
     "server-session-lifecycle": ["2025-03-26", "2025-06-18", "2025-11-25"],
     "server-sse-multiple-streams": ["2025-11-25", "2026-07-28"],
     "server-stateless": ["2026-07-28"],
+    "tasks-capability-negotiation": ["extension"],
+    "tasks-dispatch-and-envelope": ["extension"],
+    "tasks-lifecycle": ["extension"],
+    "tasks-wire-fields": ["extension"],
     "tools-list": ["2025-06-18", "2025-11-25", "2026-07-28"],
 }
 NOT_APPLICABLE = {
@@ -40,6 +46,7 @@ NOT_APPLICABLE = {
         "resources-read-*",
         "resources-templates-read",
         "server-sse-polling",
+        "tasks-request-headers",
         "tools-call-*",
     ],
     "the server does not declare the capability": [
@@ -47,7 +54,13 @@ NOT_APPLICABLE = {
         "logging-set-level",
         "resources-*subscribe",
     ],
-    "the server does not declare the extension": ["sep-2640-skills-*", "tasks-*"],
+    "the server does not declare the extension": ["sep-2640-skills-*"],
+    "no task asks for input, must be a task, or sends notifications": [
+        "tasks-mrtr-*",
+        "tasks-request-state-removal",
+        "tasks-required-task-error",
+        "tasks-status-notifications",
+    ],
     "no tool has an x-mcp-header argument": ["http-custom-header-server-validation"],
 }
 # The only checks that may fail, and only for want of these tools of the suite's own.
@@ -57,14 +70,14 @@ NEEDS_A_FIXTURE = {
         "sep-2575-missing-capability-http-400": "test_missing_capability",
         "sep-2575-server-no-log-without-loglevel": "test_logging_tool",
         "sep-2575-server-rejects-undeclared-capability": "test_missing_capability",
-    }
+    },
+    "tasks-lifecycle": {"sep-2663-tasks-get-status-failed": "protocol_error_job"},
 }
 
 
 @pytest.fixture
 def conformance(sealed):
-    if not (NODE.exists() and SUITE.exists()):
-        pytest.skip("not installed: run tests/mcp/conformance/install")
+    require_installed("conformance")
     return lambda *arguments: subprocess.run(
         [NODE, SUITE, *arguments], capture_output=True, text=True, timeout=120
     )
@@ -83,8 +96,9 @@ def test_every_scenario_is_run_or_has_a_reason_not_to_be(conformance):
     [(scenario, revision) for scenario, revisions in APPLICABLE.items() for revision in revisions],
 )
 def test_the_server_passes_the_scenario(conformance, tmp_path, scenario, revision):
-    which = ("--scenario", scenario, "--spec-version", revision)
-    with HttpServer() as server:
+    is_tasks = revision == "extension"
+    which = ("--scenario", scenario, *(() if is_tasks else ("--spec-version", revision)))
+    with HttpServer(command=WITH_TASK_FIXTURES if is_tasks else SERVE) as server:
         done = conformance("server", "--url", server.url, *which, "--output-dir", tmp_path)
     reports = list(tmp_path.glob("*/checks.json"))
     assert len(reports) == 1, done.stdout + done.stderr
@@ -99,6 +113,6 @@ def test_the_server_passes_the_scenario(conformance, tmp_path, scenario, revisio
     expected = NEEDS_A_FIXTURE.get(scenario, {})
     assert faults.keys() == expected.keys(), faults
     for check, tool in expected.items():
-        assert f"does not list the diagnostic tool '{tool}'" in faults[check]
+        assert re.search(f"(does not list the diagnostic|There is no) tool '{tool}'", faults[check])
     passed = {check["id"] for check in checks if check["status"] == "SUCCESS"}
     assert passed - {"wire-schema-valid"}

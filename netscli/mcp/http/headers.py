@@ -7,11 +7,13 @@ from typing import Any
 
 from netscli.core.text import quoted
 from netscli.mcp import revisions
+from netscli.mcp.extensions import TASK_METHODS
 from netscli.mcp.jsonrpc import INVALID_PARAMS, INVALID_REQUEST, Json, RpcError
 
 HEADER_MISMATCH = -32020
 VERSION_HEADER, VERSION_KEY = "MCP-Protocol-Version", f"{revisions.META_PREFIX}protocolVersion"
 NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
+NAMED_BY |= dict.fromkeys(TASK_METHODS, "taskId")
 
 
 def params_of(message: Any) -> Json:

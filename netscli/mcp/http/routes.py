@@ -12,6 +12,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from netscli.mcp import jsonrpc
+from netscli.mcp.extensions import MISSING_CAPABILITY
 from netscli.mcp.http import headers
 from netscli.mcp.http.guard import OPEN_ROUTE
 from netscli.mcp.http.replies import (
@@ -136,7 +137,8 @@ class Routes:
         code = reply.get("error", {}).get("code") if isinstance(reply, dict) else None
         if code == jsonrpc.METHOD_NOT_FOUND and headers.is_modern(message, request.headers):
             return json_response(reply, 404)
-        return json_response(reply, 400 if code == jsonrpc.INVALID_REQUEST else 200)
+        is_bad_request = code in (jsonrpc.INVALID_REQUEST, MISSING_CAPABILITY)
+        return json_response(reply, 400 if is_bad_request else 200)
 
 
 async def _health(request: Request) -> Response:
