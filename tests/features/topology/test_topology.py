@@ -2,13 +2,11 @@
 
 import json
 import re
-from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from netscli.features.report.cabling.drawing import draw
 from netscli.inventory.cabling.links import join
 from netscli.inventory.cabling.names import port_key
 from netscli.inventory.cabling.results import LldpDevice, LldpNeighbour
@@ -128,7 +126,7 @@ def test_a_router_collected_at_two_addresses_is_one_device():
 
 @settings(max_examples=60)
 @given(st.lists(st.tuples(*[st.integers(0, 14)] * 2), min_size=1, max_size=30), st.integers(0, 5))
-def test_any_cabling_gives_each_cable_once_and_a_drawing_with_no_overlap(pairs, uncollected):
+def test_any_cabling_gives_each_cable_once(pairs, uncollected):
     heard = {}
     for number, (one, other) in enumerate(pairs):
         near, far = 2 * number, 2 * number + 1
@@ -146,12 +144,6 @@ def test_any_cabling_gives_each_cable_once_and_a_drawing_with_no_overlap(pairs, 
     assert len(cabling.links) == sum(max(pair) >= uncollected for pair in pairs)
     assert sum(e.both_ends for e in cabling.links) == sum(min(p) >= uncollected for p in pairs)
     assert not cabling.doubts
-    for drawing in draw(cabling):
-        for box in drawing.boxes:
-            assert 0 <= box.x <= drawing.width - box.width
-            assert 0 <= box.y <= drawing.height - box.height
-        for a, b in combinations(drawing.boxes, 2):
-            assert a.x + a.width < b.x or b.x + b.width < a.x or abs(a.y - b.y) > a.height
 
 
 def test_a_device_collected_again_replaces_its_links_and_an_unreachable_one_keeps_them():

@@ -1,183 +1,142 @@
 """The cabling as boxes and lines, in pixels: one drawing for each set of cabled devices."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import accumulate
-from math import ceil
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from netscli.core.text import some_of
-from netscli.features.report.cabling import layout
+from netscli.core.text import printable, some_of
+from netscli.features.report.cabling import geometry, layout
 from netscli.inventory.cabling.links import Cabling
 from netscli.inventory.cabling.mermaid import REMARKS
 from netscli.inventory.cabling.results import TopologyLink, TopologyNode
 
-LETTER, BOX_HEIGHT, PADDING = 7.3, 24, 5
-ROW_GAP, COLUMN_GAP, MOST_BULGE = 18, 96, 60
-PAGE_WIDTH = 1150
-LONGEST_LABEL = 28
+MOST_BOXES, MOST_LINES = 300, 600
 MOST_NAMED_UNCOLLECTED = 4  # A switch may have a phone on every port. The table names them.
+LETTERS_ACROSS = 15
+MARGIN = complex(geometry.WIDTH / 2 + geometry.GAP, geometry.HEIGHT / 2 + geometry.GAP)
 
-
-class Frame(Struct, kw_only=True):
-    x: int = 0
-    y: int = 0
-    width: int
-    height: int = BOX_HEIGHT
-
-
-class Box(Frame):
-    label: str
-    about: str
-    status: str
+Bundles = Mapping[tuple[int, int], list[TopologyLink]]  # The links between two boxes.
 
 
 class CableLine(Struct):
-    path: str
-    about: str
+    ends: tuple[int, int]
+    points: list[tuple[int, int]]
+    cables: list[str]
     both_ends: bool
     several: bool
+
+    @property
+    def path(self) -> str:
+        return "M" + " ".join(f"{x},{y}" for x, y in self.points)
+
+
+class Box(Struct):
+    number: int  # Of its group.
+    x: int
+    y: int
+    label: list[str]
+    about: str
+    status: str
+    lines: list[CableLine]
+    width: int = geometry.WIDTH
+    height: int = geometry.HEIGHT
 
 
 class Drawing(Struct):
     width: int
     height: int
-    frames: list[Frame]
     boxes: list[Box]
-    wires: list[CableLine]
+    lines: list[CableLine]
+
+    @property
+    def is_wide(self) -> bool:
+        return self.width > geometry.PAGE_WIDTH
 
 
-def draw(cabling: Cabling) -> list[Drawing]:
-    """The largest comes first."""
-    peers, nodes = cabling.peers, {node.name: node for node in cabling.nodes}
-    collected = {node.name for node in cabling.nodes if node.status == "collected"}
-    reported = defaultdict(list)
-    for link in cabling.links:
-        reported[link.device].append(link)
-    drawings = []
-    for part in sorted(layout.parts(peers), key=len, reverse=True):
-        columns = layout.columns_of(part, peers, collected)
-        groups = [[nodes[name] for name in group] for group in layout.groups_of(columns, peers)]
-        links = [link for name in part for link in reported[name]]
-        drawings.append(_drawing(groups, [columns[group[0].name] for group in groups], links))
-    return drawings
+def groups_of(cabling: Cabling) -> list[list[TopologyNode]]:
+    """The devices of each box: one, or a crowd that was not collected and has the same peers."""
+    peers = cabling.peers
+    alike: dict[object, list[TopologyNode]] = defaultdict(list)
+    for node in cabling.nodes:
+        alike[tuple(peers[node.name]) if node.status == "not_collected" else node.name].append(node)
+    groups = []
+    for nodes in alike.values():
+        groups += [nodes] if len(nodes) > MOST_NAMED_UNCOLLECTED else [[node] for node in nodes]
+    return groups
+
+
+def draw(groups: Sequence[list[TopologyNode]], links: Sequence[TopologyLink]) -> list[Drawing]:
+    """The largest comes first. Past the limits there are none."""
+    box_of = {node.name: number for number, group in enumerate(groups) for node in group}
+    graph: dict[int, set[int]] = {number: set() for number in range(len(groups))}
+    bundles = defaultdict(list)
+    for link in links:
+        one, other = sorted((box_of[link.device], box_of[link.peer]))
+        bundles[one, other].append(link)
+        if one != other:
+            graph[one].add(other)
+            graph[other].add(one)
+    if len(groups) > MOST_BOXES or len(bundles) > MOST_LINES:
+        return []
+    islands = sorted(layout.islands(graph), key=len, reverse=True)
+    return [_drawing(island, groups, bundles) for island in islands]
 
 
 def _drawing(
-    groups: list[list[TopologyNode]], columns: list[int], links: list[TopologyLink]
+    island: layout.Graph, groups: Sequence[list[TopologyNode]], bundles: Bundles
 ) -> Drawing:
-    group_of = {node.name: number for number, group in enumerate(groups) for node in group}
-    bundles = defaultdict(list)  # Groups are numbered column by column.
-    for link in links:
-        ends = group_of[link.device], group_of[link.peer]
-        bundles[min(ends), max(ends)].append(link)
-    onward: list[list[int]] = [[] for _ in groups]
-    for one, other in sorted(bundles):
-        if columns[one] < columns[other]:
-            onward[one].append(other)
-    contents = list(map(_boxes, groups))
-    frames = _frames(contents, columns)
-    widths = _widths(frames, columns)
-    lefts = [1, *(1 + offset for offset in accumulate(width + COLUMN_GAP for width in widths))]
-    middles = layout.middles_of(columns, [frame.height + ROW_GAP for frame in frames], onward)
-    tops = [middle - frame.height / 2 for middle, frame in zip(middles, frames, strict=True)]
-    highest = min(tops) - 1
-    for frame, boxes, column, top in zip(frames, contents, columns, tops, strict=True):
-        frame.x, frame.y = lefts[column], round(top - highest)
-        for box in boxes:
-            box.x, box.y = box.x + frame.x, box.y + frame.y
-    wires = [
-        _wire(frames[one], frames[other], lefts[columns[one] + 1] - COLUMN_GAP, bundle)
-        for (one, other), bundle in bundles.items()
-    ]
-    bulges = any(columns[one] == columns[-1] for one, _ in bundles)
-    return Drawing(
-        lefts[-1] - COLUMN_GAP + (MOST_BULGE if bulges else 1),
-        max(frame.y + frame.height for frame in frames) + 1,
-        [frame for frame, boxes in zip(frames, contents, strict=True) if len(boxes) > 1],
-        [box for boxes in contents for box in boxes],
-        wires,
-    )
+    centres = geometry.place(island, layout.positions(island))
+    router = geometry.CableRouter(list(centres.values()))
+    xs, ys = zip(*map(_pixel, centres.values()), strict=True)
+    origin = complex(min(xs), min(ys)) - MARGIN
+    lines, order = [], list(centres)
+    for at, one in enumerate(order):
+        for other in order[at:]:
+            if links := bundles.get(ends := (min(one, other), max(one, other))):
+                points = router.route(centres[one], centres[other])
+                lines.append(_line(ends, [point - origin for point in points], links))
+    corner = origin + complex(geometry.WIDTH, geometry.HEIGHT) / 2
+    boxes = [_box(number, groups[number], centres[number] - corner, lines) for number in island]
+    return Drawing(*_pixel(complex(max(xs), max(ys)) + MARGIN - origin), boxes, lines)
 
 
-def _boxes(group: Sequence[TopologyNode]) -> list[Box]:
-    uncollected = [node.name for node in group if node.status == "not_collected"]
-    folded = len(uncollected) > MOST_NAMED_UNCOLLECTED
-    boxes = [
-        _box(node.name, _about(node), node.status)
-        for node in group
-        if not (folded and node.status == "not_collected")
-    ]
-    if folded:
-        boxes.append(
-            _box(f"{len(uncollected):,} not collected", some_of(uncollected), "not_collected")
-        )
-    return boxes
+def _pixel(point: complex) -> tuple[int, int]:
+    return round(point.real), round(point.imag)
 
 
-def _about(node: TopologyNode) -> str:
-    return ", ".join(filter(None, (node.name, node.model, node.address, REMARKS.get(node.status))))
-
-
-def _box(name: str, about: str, status: str) -> Box:
-    if len(name) > LONGEST_LABEL:  # Names differ at either end.
-        name = f"{name[: LONGEST_LABEL // 2]}…{name[1 - LONGEST_LABEL // 2 :]}"
-    letters = sum(1 if letter.isascii() else 2 for letter in name)
-    return Box(width=ceil(letters * LETTER) + 16, label=name, about=about, status=status)
-
-
-def _frames(contents: list[list[Box]], columns: list[int]) -> list[Frame]:
-    """The columns that have frames share what is left of the page's width."""
-    least = _widths([_framed(boxes, 0) for boxes in contents], columns)
-    placed = list(zip(contents, columns, strict=True))
-    framed_columns = {column for boxes, column in placed if len(boxes) > 1}
-    share = (PAGE_WIDTH - sum(least) - COLUMN_GAP * columns[-1]) // max(len(framed_columns), 1)
-    return [_framed(boxes, least[column] + share) for boxes, column in placed]
-
-
-def _widths(frames: list[Frame], columns: list[int]) -> list[int]:
-    widths = [0] * (columns[-1] + 1)
-    for frame, column in zip(frames, columns, strict=True):
-        widths[column] = max(widths[column], frame.width)
-    return widths
-
-
-def _framed(boxes: list[Box], room: int) -> Frame:
-    """Puts the boxes in rows."""
-    if len(boxes) == 1:
-        return Frame(width=boxes[0].width)
-    width = max(box.width for box in boxes)
-    across = max(1, min(ceil(len(boxes) / 2), (room - PADDING) // (width + PADDING)))
-    for number, box in enumerate(boxes):
-        row, place = divmod(number, across)
-        box.x, box.y = PADDING + place * (width + PADDING), PADDING + row * (BOX_HEIGHT + PADDING)
-        box.width = width
-    height = boxes[-1].y + BOX_HEIGHT + PADDING
-    return Frame(width=PADDING + across * (width + PADDING), height=height)
-
-
-def _wire(one: Frame, other: Frame, edge: int, links: list[TopologyLink]) -> CableLine:
+def _line(ends: tuple[int, int], points: list[complex], links: list[TopologyLink]) -> CableLine:
     cables = Counter(frozenset((link.device, link.peer)) for link in links)
     return CableLine(
-        _path(one, other, edge),
-        some_of([f"{link.device} {link.port} to {link.peer} {link.peer_port}" for link in links]),
+        ends,
+        list(map(_pixel, points)),
+        [f"{link.device} {link.port} to {link.peer} {link.peer_port}" for link in links],
         both_ends=all(link.both_ends for link in links),
         several=min(cables.values()) > 1,
     )
 
 
-def _path(one: Frame, other: Frame, edge: int) -> str:
-    """It runs level to the `edge` of the column, and so crosses no box."""
-    start, end = one.y + one.height // 2, other.y + other.height // 2
-    if one.x != other.x:
-        bend = (edge + other.x) // 2
-        return f"M{one.x + one.width} {start}H{edge}C{bend} {start} {bend} {end} {other.x} {end}"
-    upper, lower = sorted((one, other), key=lambda frame: frame.y)
-    if 0 < lower.y - upper.y - upper.height < BOX_HEIGHT + ROW_GAP:  # Nothing fits between them.
-        return f"M{one.x + min(one.width, other.width) // 2} {upper.y + upper.height}V{lower.y}"
-    if one is other:
-        start, end = start - 6, end + 6
-    bend = edge + min(MOST_BULGE, 16 + abs(end - start) // 5)
-    curve = f"C{bend} {start} {bend} {end} {edge} {end}"
-    return f"M{one.x + one.width} {start}H{edge}{curve}H{other.x + other.width}"
+def _box(number: int, group: list[TopologyNode], corner: complex, lines: list[CableLine]) -> Box:
+    node = group[0]
+    if len(group) > 1:
+        label = [f"{len(group):,} neighbours", "not collected"]
+        about = f"{' '.join(label)}: {some_of([member.name for member in group])}"
+    else:
+        label = _label(printable(node.name))
+        facts = node.name, node.model, node.address, REMARKS.get(node.status)
+        about = ", ".join(filter(None, facts))
+    own = [line for line in lines if number in line.ends]
+    return Box(number, *_pixel(corner), label, about, node.status, own)
+
+
+def _label(name: str) -> list[str]:
+    """One line or two. A longer name loses its middle, since names differ at either end."""
+    across = LETTERS_ACROSS if name.isascii() else LETTERS_ACROSS * 3 // 5  # Some letters are wide.
+    if len(name) <= across:
+        return [name]
+    if len(name) > 2 * across:
+        return [name[:across], f"…{name[1 - across :]}"]
+    breaks = [found.end() for found in re.finditer(r"[-._ ]", name[:across])]
+    at = breaks[-1] if breaks and len(name) - breaks[-1] <= across else across
+    return [name[:at], name[at:]]

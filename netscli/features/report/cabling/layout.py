@@ -1,98 +1,96 @@
-"""Where each device of a cabled network goes: the core on the left, a column for each hop."""
+"""Where each device would best go, from the graph alone: the fewer hops apart, the nearer.
 
-from collections import defaultdict
+LLDP does not tell which switch is the core, so there is no root and there are no levels.
+A point is a complex number.
+"""
+
+import cmath
+import random
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import fmean
+from heapq import heappop, heappush
+from itertools import combinations
+from math import sqrt
 
-Graph = Mapping[str, Sequence[str]]
-CANDIDATES_FOR_CORE = 32
+Graph = Mapping[int, set[int]]  # Each device's peers, itself left out.
+Distances = dict[int, dict[int, int]]
+
+SHORTEST_CABLE, ROOM_FOR_PEERS = 40, 26
+FEWEST_ROUNDS, MOST_ROUNDS, MOST_MOVES = 20, 400, 300_000
 
 
-def parts(peers: Graph) -> Iterator[list[str]]:
+def islands(graph: Graph) -> Iterator[Graph]:
     """The sets of devices that are cabled together."""
-    seen: set[str] = set()
-    for name in peers:
-        if name not in seen:
-            seen.update(part := _hops([name], peers))
-            yield list(part)
+    seen: set[int] = set()
+    for device in graph:
+        if device not in seen:
+            seen.update(reached := _distances_from(device, graph))
+            yield {member: graph[member] for member in sorted(reached)}
 
 
-def columns_of(part: Sequence[str], peers: Graph, collected: set[str]) -> dict[str, int]:
-    """Returns each device's hops from the core.
-
-    The core is the device nearest to all others, plus any that is cabled much like it.
-    """
-    inner = {name: {peer for peer in peers[name] if peer in collected} for name in part}
-    busiest = sorted((name for name in part if name in collected), key=lambda n: -len(inner[n]))
-    candidates = busiest[:CANDIDATES_FOR_CORE]
-
-    def remoteness(name: str) -> int:
-        return sum(hops for peer, hops in _hops([name], peers).items() if peer in collected)
-
-    core = min(candidates, key=remoteness)
-
-    def is_twin(name: str) -> bool:
-        shared = len(inner[name] & inner[core])
-        return shared > 1 and 2 * shared >= len((inner[name] | inner[core]) - {name, core})
-
-    return _hops([name for name in candidates if name == core or is_twin(name)], peers)
+def positions(island: Graph) -> dict[int, complex]:
+    """The most central device comes first, and the longest axis is level."""
+    distances = {device: _distances_from(device, island) for device in island}
+    order = _canonical_order(island, distances)
+    points = _least_stress([[distances[one][other] for other in order] for one in order])
+    centre = sum(points) / len(points)
+    axis = cmath.rect(1, cmath.phase(sum((point - centre) ** 2 for point in points)) / 2)
+    return {device: (point - centre) / axis for device, point in zip(order, points, strict=True)}
 
 
-def groups_of(columns: Mapping[str, int], peers: Graph) -> list[list[str]]:
-    """Devices at the edge that have the same uplinks share a frame, and so their lines."""
-    groups: dict[object, list[str]] = defaultdict(list)
-    for name, column in columns.items():
-        at_edge = column and all(columns[peer] < column for peer in peers[name])
-        groups[frozenset(peers[name]) if at_edge else name].append(name)
-    return list(groups.values())
+def _distances_from(start: int, graph: Graph) -> dict[int, int]:
+    """A cable counts as longer where its ends have many other peers to make room for."""
+    found: dict[int, int] = {}
+    queue = [(0, start)]
+    while queue:
+        distance, device = heappop(queue)
+        if device not in found:
+            found[device] = distance
+            for peer in graph[device] - found.keys():
+                room = round(ROOM_FOR_PEERS * sqrt(len(graph[device]) + len(graph[peer])))
+                heappush(queue, (distance + SHORTEST_CABLE + room, peer))
+    return found
 
 
-def middles_of(
-    columns: Sequence[int], heights: Sequence[int], onward: Sequence[Sequence[int]]
-) -> list[float]:
-    """Each group sits level with those that it leads on to, and overlaps none in its column."""
-    middles, bottom = [0.0] * len(columns), 0.0
-    waiting = [group for group, column in enumerate(columns) if not column][::-1]
-    seen = set()
-    while waiting:  # Depth first, so that a branch stays together.
-        if (group := waiting.pop()) not in seen:
-            seen.add(group)
-            waiting += reversed(onward[group])
-            if not onward[group]:
-                middles[group], bottom = bottom + heights[group] / 2, bottom + heights[group]
-    by_column = defaultdict(list)
-    for group, column in enumerate(columns):
-        by_column[column].append(group)
-    for column in sorted(by_column, reverse=True):
-        for group in by_column[column]:
-            if onward[group]:
-                middles[group] = fmean(middles[successor] for successor in onward[group])
-        _spread(sorted(by_column[column], key=middles.__getitem__), middles, heights)
-    return middles
+def _canonical_order(island: Graph, distances: Distances) -> list[int]:
+    """By colour refinement. A device's number decides only among devices that are cabled alike."""
+    colours = _numbered(
+        {one: (sum(row.values()), *sorted(row.values())) for one, row in distances.items()}
+    )
+    while True:
+        refined = _numbered(
+            {one: (colours[one], *sorted(colours[peer] for peer in island[one])) for one in island}
+        )
+        if refined != colours:
+            colours = refined
+        elif tied := [colour for colour, count in Counter(colours.values()).items() if count > 1]:
+            first = min(tied)
+            chosen = next(one for one in island if colours[one] == first)
+            colours = _numbered({one: (colours[one], distances[chosen][one]) for one in island})
+        else:
+            return sorted(island, key=colours.__getitem__)
 
 
-def _spread(groups: list[int], middles: list[float], heights: Sequence[int]) -> None:
-    """Pool adjacent violators: groups that collide move as one, by as little as will do."""
-    offsets, bottom = [], 0.0
-    pools: list[tuple[float, int]] = []  # The mean shift of each, and its size.
-    for group in groups:
-        offsets.append(bottom + heights[group] / 2)
-        bottom += heights[group]
-        shift, size = middles[group] - offsets[-1], 1
-        while pools and pools[-1][0] > shift:
-            earlier, count = pools.pop()
-            shift, size = (earlier * count + shift * size) / (count + size), count + size
-        pools.append((shift, size))
-    shifts = (shift for shift, size in pools for _ in range(size))
-    for group, offset, shift in zip(groups, offsets, shifts, strict=True):
-        middles[group] = offset + shift
+def _numbered(keys: Mapping[int, tuple[int, ...]]) -> dict[int, int]:
+    numbers = {key: number for number, key in enumerate(sorted(set(keys.values())))}
+    return {device: numbers[key] for device, key in keys.items()}
 
 
-def _hops(starts: Sequence[str], peers: Graph) -> dict[str, int]:
-    hops, reached = dict.fromkeys(starts, 0), list(starts)
-    for name in reached:
-        for peer in peers[name]:
-            if peer not in hops:
-                hops[peer] = hops[name] + 1
-                reached.append(peer)
-    return hops
+def _least_stress(distances: Sequence[Sequence[int]]) -> list[complex]:
+    """Zheng, Pawar and Goodman, "Graph Drawing by Stochastic Gradient Descent" (2018)."""
+    chance = random.Random(0)
+    points = [complex(chance.random(), chance.random()) for _ in distances]
+    pairs = [(a, b, distances[a][b]) for a, b in combinations(range(len(points)), 2)]
+    if not pairs:
+        return points
+    rounds = max(FEWEST_ROUNDS, min(MOST_ROUNDS, MOST_MOVES // len(pairs), 40 * len(points)))
+    first_step, last_step = max(map(max, distances)) ** 2, SHORTEST_CABLE**2 / 10
+    for done in range(rounds):
+        step = first_step * (last_step / first_step) ** (done / (rounds - 1))
+        chance.shuffle(pairs)
+        for one, other, wanted in pairs:
+            apart = points[one] - points[other]
+            move = apart * (1 - wanted / (abs(apart) or 1)) * min(1, step / wanted**2) / 2
+            points[one] -= move
+            points[other] += move
+    return points
