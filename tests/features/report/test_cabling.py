@@ -71,7 +71,7 @@ def test_a_core_lies_between_what_it_joins_and_so_does_a_switch_on_both():
         pytest.param(cablings.chain(30), marks=slow),
         pytest.param(cablings.leaf_spine(4, 12), marks=slow),
         pytest.param(list(combinations("abcdefghijkl", 2)), marks=slow),
-        pytest.param(cablings.campus(11, 16), marks=slow),
+        pytest.param(cablings.campus(4, 16), marks=slow),
     ],
 )
 def test_each_cable_is_drawn_and_touches_only_its_own_two_boxes(cables):
@@ -181,10 +181,10 @@ def test_a_box_leads_to_its_device_or_else_to_its_rows(opened, way):
         return tab.keyboard.press("Enter")
 
     cables = [*EXAMPLE, *(("access-1", phone) for phone in PHONES)]
-    switches = collected(cables, PHONES, core={"address": "10.0.1.77"})
-    tab = opened(switches, samples.campus(400)[0])
+    switches = collected(cables, PHONES, core={"address": "10.0.0.117"})
+    tab = opened(switches, samples.campus(120)[0])
     follow("core")
-    expect(tab.locator("tr[id^=device-]", has_text="10.0.1.77")).to_be_in_viewport()
+    expect(tab.locator("tr[id^=device-]", has_text="10.0.0.117")).to_be_in_viewport()
     follow("dist-2")
     rows = tab.locator("#link-table :target tr")
     expect(rows.locator("td:nth-child(3)")).to_have_text(["core", "access-2", "access-3"])

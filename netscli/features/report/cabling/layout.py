@@ -32,7 +32,8 @@ def positions(island: Graph) -> dict[int, complex]:
     """The most central device comes first, and the longest axis is level."""
     distances = {device: _distances_from(device, island) for device in island}
     order = _canonical_order(island, distances)
-    points = _least_stress([[distances[one][other] for other in order] for one in order])
+    matrix = [[distances[one][other] for other in order] for one in order]
+    points = _least_stress(matrix, [len(island[device]) for device in order])
     centre = sum(points) / len(points)
     axis = cmath.rect(1, cmath.phase(sum((point - centre) ** 2 for point in points)) / 2)
     return {device: (point - centre) / axis for device, point in zip(order, points, strict=True)}
@@ -76,21 +77,25 @@ def _numbered(keys: Mapping[int, tuple[int, ...]]) -> dict[int, int]:
     return {device: numbers[key] for device, key in keys.items()}
 
 
-def _least_stress(distances: Sequence[Sequence[int]]) -> list[complex]:
+def _least_stress(distances: Sequence[Sequence[int]], degrees: Sequence[int]) -> list[complex]:
     """Zheng, Pawar and Goodman, "Graph Drawing by Stochastic Gradient Descent" (2018)."""
     chance = random.Random(0)
     points = [complex(chance.random(), chance.random()) for _ in distances]
-    pairs = [(a, b, distances[a][b]) for a, b in combinations(range(len(points)), 2)]
+    # Two busy switches weigh more, or their common peers would press them together.
+    pairs = [
+        (a, b, distances[a][b], min(degrees[a], degrees[b]) ** 1.3 / distances[a][b] ** 2)
+        for a, b in combinations(range(len(points)), 2)
+    ]
     if not pairs:
         return points
     rounds = max(FEWEST_ROUNDS, min(MOST_ROUNDS, MOST_MOVES // len(pairs), 40 * len(points)))
-    first_step, last_step = max(map(max, distances)) ** 2, SHORTEST_CABLE**2 / 10
+    first_step, last_step = max(map(max, distances)) ** 2, SHORTEST_CABLE**2 / 30
     for done in range(rounds):
         step = first_step * (last_step / first_step) ** (done / (rounds - 1))
         chance.shuffle(pairs)
-        for one, other, wanted in pairs:
+        for one, other, wanted, weight in pairs:
             apart = points[one] - points[other]
-            move = apart * (1 - wanted / (abs(apart) or 1)) * min(1, step / wanted**2) / 2
+            move = apart * (1 - wanted / (abs(apart) or 1)) * min(1, step * weight) / 2
             points[one] -= move
             points[other] += move
     return points
