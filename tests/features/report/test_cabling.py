@@ -191,7 +191,11 @@ def test_a_box_leads_to_its_device_or_else_to_its_rows(opened, way):
     expect(rows.first).to_be_in_viewport()
     follow("48 neighbours")
     expect(rows).to_have_count(48)
-    expect(rows.first).to_be_in_viewport()
+    uncovered = """row => {
+        const { x, y } = row.getBoundingClientRect();
+        return row.contains(document.elementFromPoint(x + 20, y + 5));
+    }"""
+    assert rows.first.evaluate(uncovered)
 
 
 @slow
