@@ -11,6 +11,8 @@ from netscli.core.errors import NetscliError
 from netscli.core.errors import Refused
 from netscli.core.events import Event
 from netscli.core.events import EventListener
+from netscli.core.events import HostAnswered
+from netscli.core.events import HostsDescribed
 from netscli.core.events import PingFinished
 from netscli.core.events import Progress
 from netscli.core.outage_events import OutageEnded
@@ -117,6 +119,8 @@ __all__ = [
     "GapEnded",
     "Hop",
     "Host",
+    "HostAnswered",
+    "HostsDescribed",
     "Http",
     "Inspection",
     "InstallationHealth",

@@ -15,7 +15,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 UNDER_THE_GPL = ["scapy", "readline", "_gdbm", "_dbm"]
 UNUSED = ["pip", "pkg_resources", "setuptools", "distutils", "tkinter", "unittest"]
-EXTRAS = ["starlette", "uvicorn"]  # Even if the building environment has them.
+EXTRAS = ["starlette", "textual", "uvicorn"]  # Even if the building environment has them.
 # These stay source files, so that a user can replace them, as their licence requires.
 UNDER_THE_LGPL = ["zeroconf", "icmplib"]
 

@@ -10,7 +10,8 @@ from netscli.capability.declaration import Capability, Command
 
 T = TypeVar("T")
 FEATURES = "netscli.features"
-FRONT_ENDS = ("netscli.cli", "netscli.mcp", "netscli.flows")  # They declare `serve` and the like.
+# They declare `serve` and the like.
+FRONT_ENDS = ("netscli.cli", "netscli.mcp", "netscli.flows", "netscli.tui")
 
 
 def feature_packages() -> list[str]:

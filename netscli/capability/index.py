@@ -57,6 +57,7 @@ COMMANDS = {
     "flows-register": "netscli.flows",
     "flows-worker": "netscli.flows",
     "flows-run": "netscli.flows",
+    "ui": "netscli.tui",
 }
 TOOLSETS: dict[str, list[str]] = {
     "netscli.features.arp": ["network"],
@@ -103,4 +104,5 @@ TOOLSETS: dict[str, list[str]] = {
     "netscli.cli": [],
     "netscli.mcp": [],
     "netscli.flows": [],
+    "netscli.tui": [],
 }

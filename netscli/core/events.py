@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from netscli.core.results import Ping
+from netscli.core.results import Host, Ping
 
 
 class Event(Struct, frozen=True, tag=True, tag_field="event"):
@@ -21,6 +21,19 @@ class PingFinished(Event, frozen=True):
 
     ping: Ping
     host: str | None = None  # As it was asked for.
+
+
+class HostAnswered(Event, frozen=True):
+    """A discovery's first answer from an address. It may yet prove to be a proxy's."""
+
+    ip: str
+    mac: str | None
+
+
+class HostsDescribed(Event, frozen=True):
+    """A discovery's result, before it waits for the history to record it."""
+
+    hosts: list[Host]
 
 
 # It is called on the thread that does the work, so it should return quickly.

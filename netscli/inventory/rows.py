@@ -10,6 +10,7 @@ import msgspec
 from netscli.inventory import spans
 from netscli.inventory.records import StoredDevice, StoredNetwork
 from netscli.inventory.results import InventoryChange, KnownDevice, SwitchPort
+from netscli.inventory.search import position_of, words_of
 
 decode_record = msgspec.json.Decoder(StoredDevice).decode
 WITH_ADDRESS_BETWEEN = "id IN (SELECT device FROM addresses WHERE position BETWEEN ? AND ?)"
@@ -27,29 +28,17 @@ def save(db: sqlite3.Connection, network: int, day: int, record: StoredDevice) -
     """Saves a device as JSON. The other columns repeat parts of it, for searching and sorting."""
     if not record.id:
         (record.id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM devices").fetchone()
+    words = words_of(record, (claim.value for claim in record.identity.values()), record.services())
     shown = record.ip, record.mac, record.hostname, record.vendor, record.label
     db.execute(
         "REPLACE INTO devices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (record.id, network, _position(record.ip), *shown, day, _words(record), as_json(record)),
+        (record.id, network, position_of(record.ip), *shown, day, words, as_json(record)),
     )
     db.execute("DELETE FROM addresses WHERE device = ?", (record.id,))
     db.executemany(
         "REPLACE INTO addresses VALUES (?, ?)",
-        [(record.id, _position(ip)) for ip in record.addresses],
+        [(record.id, position_of(ip)) for ip in record.addresses],
     )
-
-
-def _position(ip: str) -> bytes:
-    return spans.sort_key(spans.number_of(ip))
-
-
-def _words(record: StoredDevice) -> str:
-    words = [*record.addresses, record.mac, *record.names, record.label, record.notes]
-    words += [record.hostname, record.vendor, record.kind]
-    words += [claim.value for claim in record.identity.values()]
-    for service in record.services():
-        words += [f"{service.port}/{service.protocol}", service.service, service.software]
-    return "\n".join(dict.fromkeys(filter(None, words))).casefold()
 
 
 def networks(db: sqlite3.Connection) -> dict[int, StoredNetwork]:

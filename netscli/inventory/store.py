@@ -1,25 +1,19 @@
 """Queries and labels the history. `recorder` writes scans into it."""
 
-import re
 import sqlite3
-from contextlib import suppress
 from datetime import datetime
-from ipaddress import ip_network
 from pathlib import Path
 
 from netscli.core.errors import InvalidInput
 from netscli.core.mac_address import as_mac
 from netscli.core.text import quoted, some_of
-from netscli.inventory import database, rows, spans
+from netscli.inventory import database, rows
 from netscli.inventory.records import StoredDevice
 from netscli.inventory.results import InventoryChange, KnownDevice
+from netscli.inventory.search import address_range, mac_digits
 
 LONGEST_LABEL, LONGEST_NOTES = 200, 4_000
 MOST_ROWS = 2**62  # SQLite's integers end soon after.
-_MAC_PART = re.compile(
-    r"[0-9a-f]{2}([-: ][0-9a-f]{2}){1,5}|[0-9a-f]{4}([-.][0-9a-f]{4}){1,2}"
-    r"|[0-9a-f]{6}-?[0-9a-f]{0,6}"
-)
 
 
 class Inventory:
@@ -61,17 +55,19 @@ class Inventory:
             return labelled[0]
 
     def changes(
-        self, since: datetime, *, limit: int | None = None
+        self, since: datetime, *, limit: int | None = None, device: KnownDevice | None = None
     ) -> tuple[list[InventoryChange], int]:
         """The last recorded come first, whatever the clock said at the time."""
         start = int(since.timestamp())
+        whose, values = _of_device(device)
         with database.reading(self._path) as db:
             total, first = db.execute(
-                "SELECT count(*), min(id) FROM changes INDEXED BY changes_by_time WHERE time >= ?",
-                [start],
+                "SELECT count(*), min(id) FROM changes INDEXED BY changes_by_time "
+                f"WHERE time >= ? {whose}",
+                [start, *values],
             ).fetchone()
-            where = "changes.id >= ? AND +time >= ? ORDER BY changes.id DESC LIMIT ?"
-            return rows.changes(db, where, [first, start, _bounded(limit)]), total
+            where = f"changes.id >= ? AND +time >= ? {whose} ORDER BY changes.id DESC LIMIT ?"
+            return rows.changes(db, where, [first, start, *values, _bounded(limit)]), total
 
     def last_scan(self) -> str | None:
         with database.reading(self._path) as db:
@@ -96,16 +92,11 @@ def _checked(what: str, text: str, longest: int) -> str:
     return text
 
 
-def _mac_digits(text: str) -> str | None:
-    part = as_mac(text) or (text if _MAC_PART.fullmatch(text.lower()) else "")
-    return re.sub("[-:. ]", "", part).upper() or None
-
-
-def _range(text: str) -> list[object] | None:
-    with suppress(ValueError):
-        network = ip_network(re.sub(r"%[^/]*|[\[\]]", "", text), strict=False)
-        return list(map(spans.sort_key, spans.between(network[0], network[-1])))
-    return None
+def _of_device(device: KnownDevice | None) -> tuple[str, list[object]]:
+    if not device:
+        return "", []
+    test = "mac = ?" if device.mac else "mac IS NULL AND ip = ?"
+    return f"AND device IN (SELECT id FROM devices WHERE {test})", [device.mac or device.ip]
 
 
 def _matching(search: str) -> tuple[str, list[object]]:
@@ -113,10 +104,10 @@ def _matching(search: str) -> tuple[str, list[object]]:
         return "1", []
     tests: list[str] = ["instr(words, ?)"]
     values: list[object] = [search.casefold()]
-    if digits := _mac_digits(search):
+    if digits := mac_digits(search):
         tests.append("instr(replace(mac, ':', ''), ?)")
         values.append(digits)
-    if ends := _range(search):
+    if ends := address_range(search):
         tests.append(rows.WITH_ADDRESS_BETWEEN)
         values += ends
     return " OR ".join(tests), values
@@ -136,7 +127,7 @@ def _find(db: sqlite3.Connection, device: str) -> list[tuple[StoredDevice, int, 
     text = _storable(device).strip()
     if mac := as_mac(text):
         found = select("mac = ?", mac)
-    elif (ends := _range(text)) and ends[0] == ends[1]:
+    elif (ends := address_range(text)) and ends[0] == ends[1]:
         found = select(rows.WITH_ADDRESS_BETWEEN, *ends)
         found = [row for row in found if not row[0].gone] or found
         if len({row[0].mac for row in found}) > 1:

@@ -3,6 +3,7 @@ from typing import Annotated
 from netscli.capability import TABULAR, Capability, Command, Effects, Function, Group, Tool
 from netscli.capability.common import ResolveNames, ScanningArgs
 from netscli.capability.parameters import InTool
+from netscli.core.events import HostAnswered, HostsDescribed
 from netscli.core.results import Host
 from netscli.features.history.events import DevicesChanged
 from netscli.features.scan.flags import FailOnChange, Xml, XmlFile
@@ -18,10 +19,10 @@ class DiscoverArgs(ScanningArgs, kw_only=True):
 
 DISCOVER = Capability(
     summary="Find the hosts on a network, with names and makers.",
-    run="netscli.features.discover.run:discover",
+    run="netscli.features.discover.run:discover_with_events",
     args=DiscoverArgs,
     result=list[Host],
-    events=[DevicesChanged],
+    events=[HostAnswered, HostsDescribed, DevicesChanged],
     tools=[
         Tool(
             "discover_network",
@@ -31,6 +32,7 @@ DISCOVER = Capability(
             "Find the hosts on a subnet, with MAC, vendor, name and likely kind, even those that "
             "ignore ping. Start here to learn what is on the network. A host with confirmed=false "
             "may not be there. An IPv6 /64 is searched by multicast, which is not exhaustive.",
+            run="netscli.features.discover.run:discover",
         )
     ],
     command=Command(

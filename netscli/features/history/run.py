@@ -10,6 +10,8 @@ from netscli.inventory.since import parse_since
 from netscli.inventory.store import Inventory
 from netscli.runtime import Call
 
+NO_SCAN_YET = "No scan has been recorded yet. Discover or sweep the network first."
+
 
 def devices(args: DevicesArgs, call: Call) -> Outcome[list[KnownDevice]]:
     run, limit = call.run, args.limit
@@ -38,7 +40,7 @@ def label_and_repeat_notes(args: LabelArgs, call: Call) -> Outcome[KnownDevice]:
 def changes(args: ChangesArgs, call: Call) -> Outcome[ChangeLog]:
     start = parse_since((args.since or "").strip() or DEFAULT_SINCE)
     run, inventory = call.run, _open(call)
-    rows, total = inventory.changes(start, limit=args.limit)
+    rows, total = inventory.changes(start, limit=args.limit, device=args.device)
     last_scan = _last_scan(inventory, run)
     if start > datetime.now(UTC):
         run.warn("That time is in the future.")
@@ -60,5 +62,5 @@ def _open(call: Call) -> Inventory:
 
 def _last_scan(inventory: Inventory, run: Run) -> str | None:
     if (last := inventory.last_scan()) is None:
-        run.warn("No scan has been recorded yet. Discover or sweep the network first.")
+        run.warn(NO_SCAN_YET)
     return last

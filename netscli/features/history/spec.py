@@ -110,6 +110,7 @@ class ChangesArgs(Args):
     ] = None
     fail_on_change: Annotated[bool, "Exit with 1 if anything changed", Only("command")] = False
     limit: int | None = None
+    device: KnownDevice | None = None
 
 
 CHANGES = Capability(

@@ -56,13 +56,9 @@ class LabelView(View[LabelArgs, KnownDevice]):
 
 class ChangesView(View[ChangesArgs, ChangeLog]):
     def show(self, screen: Screen, outcome: Outcome[ChangeLog]) -> None:
-        columns = [*map(Column, ("TIME", "CHANGE", "ADDRESS")), Column("DETAILS", wraps=True)]
-        rows = [
-            (local_time(change.time), _heading(change), change.ip, _details(change))
-            for change in outcome.value.changes
-        ]
-        screen.section(columns, rows)
-        screen.line(f"{counted(len(rows), 'change')} since {local_time(outcome.value.since)}")
+        changes = outcome.value.changes
+        change_table(screen, changes)
+        screen.line(f"{counted(len(changes), 'change')} since {local_time(outcome.value.since)}")
 
     def rows(self, value: ChangeLog) -> list[InventoryChange]:
         return value.changes
@@ -77,6 +73,15 @@ class ChangesView(View[ChangesArgs, ChangeLog]):
         return None if log.last_scan and moment(log.last_scan) >= moment(log.since) else PARTIAL
 
 
+def change_table(screen: Screen, changes: Sequence[InventoryChange]) -> None:
+    columns = [*map(Column, ("TIME", "CHANGE", "ADDRESS")), Column("DETAILS", wraps=True)]
+    rows = [
+        (local_time(change.time), _heading(change), change.ip, _details(change))
+        for change in changes
+    ]
+    screen.section(columns, rows)
+
+
 def change_text(change: InventoryChange) -> str:
     return f"{_heading(change)[0]}  {change.ip}  {_details(change)}".rstrip()
 
@@ -86,9 +91,13 @@ def change_line(screen: Screen, change: InventoryChange) -> None:
     screen.line(f"{time}  {change_text(change)}", _heading(change)[1])
 
 
+def port_numbers(device: KnownDevice) -> str:
+    return " ".join(f"{'U:' * (known.protocol == 'udp')}{known.port}" for known in device.services)
+
+
 def _device_row(device: KnownDevice) -> Sequence[Cell]:
     name = (device.label, "bold") if device.label else device.best_name
-    ports = " ".join(f"{'U:' * (known.protocol == 'udp')}{known.port}" for known in device.services)
+    ports = port_numbers(device)
     place = str(device.switch_port) if device.switch_port else None
     gone = ("gone " + local_time(device.last_seen, "%Y-%m-%d"), "red")
     seen = gone if device.gone else local_time(device.last_seen)

@@ -18,7 +18,7 @@ from netscli.features.monitor.spec import MonitorArgs
 from netscli.features.monitor.wording import length
 from netscli.features.notify.events import NotificationFailed
 from netscli.output import formats, streams
-from netscli.output.cells import Column, duration, local_time
+from netscli.output.cells import Cell, Column, duration, local_time
 from netscli.output.screen import Screen
 from netscli.output.table import lay_out
 from netscli.output.view import View
@@ -65,11 +65,45 @@ def event_line(event: Event) -> tuple[str, str, str] | None:
     return None
 
 
+class RecentProbes:
+    """The last seconds of each series, as a table with a sparkline."""
+
+    def __init__(self, seconds_shown: int = SECONDS_SHOWN) -> None:
+        self._seconds_shown = seconds_shown
+        self._recent: dict[str, deque[Second]] = {}
+
+    def add(self, event: events.Sampled) -> None:
+        for name, second in event.rtt_ms.items():
+            self._recent.setdefault(name, deque(maxlen=self._seconds_shown)).append(second)
+
+    def table(self) -> tuple[list[Column], list[list[Cell]]]:
+        rows: list[list[Cell]] = []
+        for name, seconds in self._recent.items():
+            probes = [rtt for second in seconds for rtt in second]
+            loss = probes.count(None) / len(probes)
+            latest = "up" if name.startswith("link ") else duration(probes[-1])
+            rows.append(
+                [
+                    printable(name),
+                    (f"{loss:.0%}", "red" if loss else ""),
+                    ("lost", "red") if probes[-1] is None else latest,
+                    sparkline(seconds),
+                ]
+            )
+        columns = [
+            Column("Probe", cuts=True),
+            Column("Loss", right=True),
+            Column("Latest", right=True),
+            Column("Lately"),
+        ]
+        return columns, rows
+
+
 class MonitorView(View[MonitorArgs, MonitorReport]):
     def __init__(self, args: MonitorArgs, colour: bool | None) -> None:
         super().__init__(args, colour)
         self._live: Live | None = None
-        self._recent: dict[str, deque[Second]] = {}
+        self._recent = RecentProbes()
         self._warned: Sequence[str] = ()
         self.shows_warnings_itself = not args.output_format
         if args.jsonl:
@@ -101,27 +135,8 @@ class MonitorView(View[MonitorArgs, MonitorReport]):
             screen.line(f"{local_time(start, '%Y-%m-%d %H:%M:%S')}  {words}", style)
 
     def _draw(self, screen: Screen, event: events.Sampled) -> None:
-        for name, second in event.rtt_ms.items():
-            self._recent.setdefault(name, deque(maxlen=SECONDS_SHOWN)).append(second)
-        rows = []
-        for name, seconds in self._recent.items():
-            probes = [rtt for second in seconds for rtt in second]
-            loss = probes.count(None) / len(probes)
-            latest = "up" if name.startswith("link ") else duration(probes[-1])
-            rows.append(
-                [
-                    printable(name),
-                    (f"{loss:.0%}", "red" if loss else ""),
-                    ("lost", "red") if probes[-1] is None else latest,
-                    sparkline(seconds),
-                ]
-            )
-        columns = [
-            Column("Probe", cuts=True),
-            Column("Loss", right=True),
-            Column("Latest", right=True),
-            Column("Lately"),
-        ]
+        self._recent.add(event)
+        columns, rows = self._recent.table()
         if not self._live:
             self._live = Live(
                 console=screen.console,

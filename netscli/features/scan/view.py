@@ -45,7 +45,7 @@ def port_table(screen: Screen, ports: Sequence[Port]) -> None:
         status = (port.status, STATUS_STYLES.get(port.status, "yellow"))
         rows.append((f"{port.port}/{port.protocol}", status, service(port), _details(port)))
         if port.tls:
-            rows.append((None, None, None, _tls(port.tls)))
+            rows.append((None, None, None, tls_summary(port.tls)))
     columns = [Column("PORT"), Column("STATE"), Column("SERVICE"), Column("DETAILS", wraps=True)]
     screen.section(columns, rows)
 
@@ -64,7 +64,7 @@ def _details(port: Port) -> Cell:
     return " ".join(filter(None, (product, title))) or said or port.error
 
 
-def _tls(tls: Tls) -> Cell:
+def tls_summary(tls: Tls) -> Cell:
     days = tls.days_left
     expiry = None
     if days is not None:

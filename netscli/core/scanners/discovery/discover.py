@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from netscli.core.events import HostAnswered, HostsDescribed
 from netscli.core.identify import kinds, vendors
 from netscli.core.policy import TargetSet
 from netscli.core.results import Host, Outcome, Port, milliseconds
@@ -12,7 +13,7 @@ from netscli.core.run import Run
 from netscli.core.scanners.discovery.describe import describe, known_gateways
 from netscli.core.scanners.discovery.host_search import FoundHost, HostSearch, partition
 from netscli.core.scanners.discovery.names import NameFinder
-from netscli.core.scanners.hosts.host_sweep import SweepResult
+from netscli.core.scanners.hosts.host_sweep import AnswerListener, SweepResult
 from netscli.core.scanners.link_watch import LinkWatch
 from netscli.core.scanners.scan_coverage import ScanCoverage
 from netscli.core.system import interfaces
@@ -52,16 +53,37 @@ def discover(
     *,
     wait_for_names: bool = False,
     coverage: ScanCoverage | None = None,
+    emit_hosts: bool = False,
 ) -> Outcome[list[Host]]:
     approved = run.policy.targets(targets, run, searching=True)
     coverage = coverage or ScanCoverage()
-    found = find_hosts(approved, run, coverage, wait_for_names=wait_for_names)
+    on_answer = _emitting_once(run) if emit_hosts else None
+    found = find_hosts(approved, run, coverage, wait_for_names=wait_for_names, on_answer=on_answer)
     coverage.hosts = rows = [found.row(host) for host in found.hosts]
+    if emit_hosts:
+        run.emit(HostsDescribed(rows))
     return run.finish(rows, **found.counts)
 
 
+def _emitting_once(run: Run) -> AnswerListener:
+    """A host may answer ARP, and then ping, and then TCP."""
+    emitted: set[str] = set()
+
+    def on_answer(label: str, mac: str | None) -> None:
+        if label not in emitted:
+            emitted.add(label)
+            run.emit(HostAnswered(label, mac))
+
+    return on_answer
+
+
 def find_hosts(
-    approved: TargetSet, run: Run, coverage: ScanCoverage, *, wait_for_names: bool
+    approved: TargetSet,
+    run: Run,
+    coverage: ScanCoverage,
+    *,
+    wait_for_names: bool,
+    on_answer: AnswerListener | None = None,
 ) -> DiscoveredHosts:
     coverage.searched, coverage.prefixes = approved.hosts, approved.prefixes
     adapters = interfaces.adapters()
@@ -92,7 +114,7 @@ def find_hosts(
             if idle:
                 coverage.on_idle()
 
-        search = HostSearch(own, run, while_listening)
+        search = HostSearch(own, run, while_listening, on_answer)
         multicast_share = 0.4 if approved.prefixes else 0
         with run.phase(0, multicast_share):
             for prefix in approved.prefixes:

@@ -90,11 +90,16 @@ def partition(
 
 class HostSearch:
     def __init__(
-        self, own: Sequence[FoundHost], run: Run, while_listening: host_sweep.Listener
+        self,
+        own: Sequence[FoundHost],
+        run: Run,
+        while_listening: host_sweep.Listener,
+        on_answer: host_sweep.AnswerListener | None = None,
     ) -> None:
         self.hosts = {host.target.label: host for host in own}
         self._run = run
         self._while_listening = while_listening
+        self._on_answer = on_answer
         self._not_probed: dict[str, str] = {}
         self._errors: dict[str, HostReply] = {}
         self._methods: dict[str, None] = {}
@@ -236,6 +241,8 @@ class HostSearch:
         host.confirmed = True
         if host.rtt_s is None:
             host.rtt_s = rtt_s
+        if self._on_answer:
+            self._on_answer(target.label, host.mac)
         return host
 
     def _credit_multicast(self) -> None:
@@ -258,10 +265,15 @@ class HostSearch:
                 run,
                 wireless=wireless,
                 while_listening=self._while_listening,
+                on_answer=self._on_answer,
             )
         else:
             sweep = kernel_arp.resolve_hosts(
-                segment.targets, run, wireless=wireless, while_listening=self._while_listening
+                segment.targets,
+                run,
+                wireless=wireless,
+                while_listening=self._while_listening,
+                on_answer=self._on_answer,
             )
             if not sweep.unreadable:
                 self._methods[f"the kernel's neighbour table on {name}"] = None
@@ -327,7 +339,11 @@ class HostSearch:
                 return False
             self._methods["ICMP"] = None
             sweep = host_sweep.probe_hosts(
-                echo, targets, self._run, while_listening=self._while_listening
+                echo,
+                targets,
+                self._run,
+                while_listening=self._while_listening,
+                on_answer=self._on_answer,
             )
             self._not_probed |= sweep.not_probed
             self._errors |= sweep.errors

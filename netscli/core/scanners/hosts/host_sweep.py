@@ -55,6 +55,8 @@ class SweepResult(Struct):
 
 # Told of the answers so far, and of whether nothing is left to send, so that it may take its time.
 Listener = Callable[[SweepResult, bool], None]
+# Told of each address's first answer and its MAC, in the midst of sending.
+AnswerListener = Callable[[str, str | None], None]
 
 
 class Pacer:
@@ -112,9 +114,11 @@ def probe_hosts(
     *,
     wireless: bool = False,
     while_listening: Listener = lambda sweep, idle: None,
+    on_answer: AnswerListener | None = None,
 ) -> SweepResult:
     """Ask in three rounds, and in more and slower ones if answers come late or get lost."""
     sweeper = _AdaptiveSweeper(prober, targets, run)
+    sweeper.on_answer = on_answer
     sweep, congestion = sweeper.sweep, sweeper.congestion
     with prober.sock, run.budget.share(run.max_concurrency) as share:
         pacer = Pacer(share, run, wireless=wireless, pause=sweeper.listen)
@@ -190,6 +194,7 @@ class _Sweeper:
         self.sweep = SweepResult()
         self.sent_at: dict[str, float] = {}
         self.answered_a_retry = False
+        self.on_answer: AnswerListener | None = None
         self._retried_at: dict[str, float] = {}
         self._last_sent_at = 0.0
         self._prober = prober
@@ -236,6 +241,8 @@ class _Sweeper:
             return
         first = self.sweep.replies.setdefault(label, reply)
         self.sweep.not_probed.pop(label, None)
+        if self.on_answer and first is reply:
+            self.on_answer(label, reply.mac)
         if first is not reply:
             if reply.mac and reply.mac != first.mac:
                 self.sweep.other_macs.setdefault(label, set()).add(reply.mac)

@@ -15,7 +15,13 @@ from netscli.core.protocols.sockets import nonblocking_socket
 from netscli.core.run import TICK_S, Run
 from netscli.core.scanners.hosts import neighbour_table
 from netscli.core.scanners.hosts.congestion import MOST_SLOWDOWN
-from netscli.core.scanners.hosts.host_sweep import SLEEPER_WAIT_S, Listener, Pacer, SweepResult
+from netscli.core.scanners.hosts.host_sweep import (
+    SLEEPER_WAIT_S,
+    AnswerListener,
+    Listener,
+    Pacer,
+    SweepResult,
+)
 from netscli.core.scanners.hosts.send_errors import SendErrors
 from netscli.core.system import backend
 from netscli.core.system.neighbour import Neighbour, unicast_mac
@@ -84,7 +90,12 @@ def ask_system(target: Target, source: str, interface: str, run: Run) -> Neighbo
 
 
 def resolve_hosts(
-    targets: Sequence[Target], run: Run, *, wireless: bool, while_listening: Listener
+    targets: Sequence[Target],
+    run: Run,
+    *,
+    wireless: bool,
+    while_listening: Listener,
+    on_answer: AnswerListener | None = None,
 ) -> SweepResult:
     """The targets that the kernel heard from during this call. Older entries prove nothing."""
     # Half of what is free, so that the rest of the machine can still find its neighbours.
@@ -92,6 +103,7 @@ def resolve_hosts(
     with run.budget.share(run.max_concurrency) as share:
         pacer = Pacer(share, run, wireless=wireless, pause=run.sleep)
         resolver = _KernelSweep(pacer, run, while_listening, wireless=wireless)
+        resolver.on_answer = on_answer
         for start in range(0, len(targets), size):
             chunk = targets[start : start + size]
             with run.phase(start / len(targets), (start + len(chunk)) / len(targets)):
@@ -111,6 +123,7 @@ class _KernelSweep:
         self, pacer: Pacer, run: Run, while_listening: Listener, *, wireless: bool
     ) -> None:
         self.sweep = SweepResult()
+        self.on_answer: AnswerListener | None = None
         self._before = {entry.label: entry for entry in neighbour_table.hints()}
         self._errors = SendErrors()
         self._pacer, self._run, self._while_listening = pacer, run, while_listening
@@ -180,6 +193,8 @@ class _KernelSweep:
             if entry.mac and entry.label in wanted and _is_fresh(entry, earlier):
                 replies[entry.label] = HostReply(entry.label, clock.monotonic(), mac=entry.mac)
                 self._newcomers += not (earlier and earlier.mac)
+                if self.on_answer:
+                    self.on_answer(entry.label, entry.mac)
         return [target for target in targets if target.label not in replies]
 
 

@@ -1,0 +1,1 @@
+"""`netscli ui`: a screen in the terminal, on Textual."""

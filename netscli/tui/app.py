@@ -1,0 +1,214 @@
+"""The screen: its tabs, and the actions that keys and clicks name."""
+
+import asyncio
+from typing import get_args
+
+from rich.text import Text
+from textual import events
+from textual.app import App, ComposeResult
+
+from netscli.runtime import Call
+from netscli.tui import keys
+from netscli.tui.devices_tab import DevicesPage
+from netscli.tui.keys import Key
+from netscli.tui.spec import ThemeName, UiArgs
+from netscli.tui.tabs import ChangesPage, CheckPage, MonitorPage, Page, TopPage
+from netscli.tui.themes import DARK_COLOURS, LIGHT_COLOURS, THEMES
+from netscli.tui.widgets import KEY_STYLE, Bar, Field, KeyBar, clickable
+from netscli.tui.work import Runner
+
+POLL_S = 0.05
+
+
+class NetscliApp(App[None]):
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = None
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (160, "wide")]
+
+    def __init__(self, args: UiArgs, call: Call) -> None:
+        self._has_colour = call.runtime.settings.colour is not False
+        super().__init__(ansi_color=None if self._has_colour else True)
+        self.animation_level = "none"
+        self.ansi_theme_dark, self.ansi_theme_light = DARK_COLOURS, LIGHT_COLOURS
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = args.theme if self._has_colour else "terminal"
+        self.runner = runner = Runner(call)
+        self.devices_page = DevicesPage(runner, args)
+        self.monitor_page = MonitorPage(runner, self._selected_address)
+        self.pages: list[Page] = [
+            self.devices_page,
+            CheckPage(runner, args.interface),
+            ChangesPage(runner),
+            self.monitor_page,
+            TopPage(runner, args.interface),
+        ]
+        self.page = self.pages[0]
+        self._args, self._call = args, call
+        self._tab_bar, self._key_bar = Bar(id="tabs"), KeyBar()
+
+    def compose(self) -> ComposeResult:
+        yield self._tab_bar
+        yield from self.pages
+        yield self._key_bar
+
+    def on_mount(self) -> None:
+        self.devices_page.sources.read_history()
+        if self._args.discover:
+            self.devices_page.run()
+        self.action_show_tab(0)
+        self.set_interval(POLL_S, self._poll)
+
+    def _poll(self) -> None:
+        if self._call.run.stopped:  # By a signal.
+            self.exit()
+        for page in self.pages:
+            page.poll()
+        self._show_bars()
+
+    def _selected_address(self) -> str | None:
+        device = self.devices_page.devices.selected
+        return device.ip if device else None
+
+    # Keys and clicks
+
+    def _keys(self) -> list[Key]:
+        """Those that work now."""
+        if isinstance(self.focused, Field):
+            return keys.TYPING + (keys.ARROWS if self.focused is self.devices_page.field else [])
+        if self.page is not self.devices_page:
+            return [*keys.ON_A_COMMAND, keys.STOP, *keys.EVERYWHERE]
+        other = "panel" if self.focused is self.page.body else "table"
+        switch = Key("tab shift+tab", "switch_focus", other if self.page.panel.display else "")
+        escape = keys.STOP if self.page.is_busy else keys.BACK
+        return [*keys.ON_DEVICES, switch, escape, *keys.EVERYWHERE]
+
+    async def on_event(self, event: events.Event) -> None:
+        """Each key has taken effect before the next is read, however fast they come.
+
+        Left to Textual's queues, the keys of a search could be taken for commands, and a command
+        could overtake the search that was to choose its device.
+        """
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+            return
+        pressed = event.key if isinstance(event, events.Key) else None
+        if key := next((key for key in self._keys() if pressed in key.names.split()), None):
+            await self.run_action(key.action)
+        else:
+            await super().on_event(event)
+            if isinstance(field := self.focused, Field):
+                typed = asyncio.Event()
+                if field.call_later(typed.set):
+                    await typed.wait()
+                self.devices_page.search()
+        self._show_bars()
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            await self.run_action(action)
+        self._show_bars()
+
+    def _show_bars(self) -> None:
+        tabs = Text()
+        for number, page in enumerate(self.pages):
+            name = f" {page.heading}{'…' if page.is_busy else ' '}"
+            if page is self.page:
+                tab = Text.assemble((f" {number + 1}{name}", "bold reverse"))
+            else:
+                tab = Text.assemble((f" {number + 1}", KEY_STYLE), name)
+            tabs.append(clickable(tab, f"show_tab({number})")).append(" ")
+        self._tab_bar.show(tabs, Text("netscli", "dim"))
+        self._key_bar.show([key for key in self._keys() if key.description])
+
+    # Actions of every tab
+
+    def action_show_tab(self, number: int) -> None:
+        self._reveal(self.pages[number])
+        self.page.enter()
+
+    def action_next_tab(self, step: int) -> None:
+        self.action_show_tab((self.pages.index(self.page) + step) % len(self.pages))
+
+    def _reveal(self, chosen: Page) -> None:
+        self.page = chosen
+        for page in self.pages:
+            page.display = page is chosen
+        self.screen.set_focus(chosen.body)
+
+    def action_type(self) -> None:
+        self.screen.set_focus(self.page.field)
+        self.page.field.select_all()
+
+    def action_submit(self) -> None:
+        if isinstance(field := self.focused, Field):
+            self.screen.set_focus(self.page.body)
+            self.page.submit(field)
+
+    def action_abandon(self) -> None:
+        if isinstance(field := self.focused, Field):
+            self.screen.set_focus(self.page.body)
+            self.page.abandon(field)
+
+    def action_run(self) -> None:
+        self.page.run()
+
+    def action_stop(self) -> None:
+        self.page.stop()
+
+    def action_switch_focus(self) -> None:
+        page = self.page
+        to_panel = page.panel.display and self.focused is page.body
+        self.screen.set_focus(page.panel.pager if to_panel else page.body)
+
+    def action_move(self, lines: int) -> None:
+        pager = self.page.panel.pager
+        if self.page is self.devices_page and self.focused is not pager:
+            self.devices_page.move(lines)
+        else:
+            pager.scroll_to(y=pager.scroll_y + lines, animate=False)
+
+    def action_turn(self, pages: int) -> None:
+        pager = self.page.panel.pager
+        scrolled = pager if self.focused is pager else self.page.body
+        self.action_move(pages * max(1, scrolled.size.height - 1))
+
+    def action_next_theme(self) -> None:
+        if self._has_colour:
+            names = get_args(ThemeName)
+            self.theme = names[(names.index(self.theme) + 1) % len(names)]
+
+    # Actions of the device table
+
+    def action_select(self, number: int, opens: bool) -> None:
+        self.devices_page.select(number)
+        if opens:
+            self.devices_page.open()
+
+    def action_open(self) -> None:
+        self.devices_page.open()
+
+    def action_sort_by(self, heading: str) -> None:
+        self.devices_page.sort_by(heading)
+
+    def action_sort_by_next(self) -> None:
+        self.devices_page.sort_by_next()
+
+    def action_reverse(self) -> None:
+        self.devices_page.sort_by(self.devices_page.devices.sorted_by)
+
+    def action_probe(self, command: str) -> None:
+        self.devices_page.probe(command)
+
+    def action_label(self) -> None:
+        self.devices_page.ask_for_label()
+
+    def action_wake(self) -> None:
+        self.devices_page.wake()
+
+    def action_monitor(self) -> None:
+        if address := self._selected_address():
+            self.monitor_page.field.value = address
+            self._reveal(self.monitor_page)
+            self.monitor_page.run()

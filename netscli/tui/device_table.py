@@ -1,0 +1,138 @@
+"""Draws the device list. Only the lines in view are made, so its length costs a key nothing."""
+
+from datetime import date
+
+from rich.cells import set_cell_size
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from netscli.output.cells import local_time
+from netscli.output.table import GAP
+from netscli.tui.device_list import HEADINGS, DeviceList, DeviceRow
+from netscli.tui.widgets import strip_of
+
+SEEN_WIDTH = len("2026-01-31")
+# These may be cut: to the first width before any column is left out, and always to the second.
+CUT_WIDTHS = {"NAME": (18, 40), "DEVICE": (13, 32), "SWITCH PORT": (14, 28), "PORTS": (9, 40)}
+LEFT_OUT_FIRST = ("NETWORK", "MAC", "SWITCH PORT", "KIND", "PORTS", "DEVICE", "SEEN")
+MARKS = {"answered": ("●", "green"), "unconfirmed": ("?", "yellow"), "remembered": (" ", "")}
+MARK_WIDTH = 2
+
+
+def fitted(natural: dict[str, int], room: int, keep: str) -> dict[str, int]:
+    """The columns that fit, each with its width. A heading has room for its arrow."""
+    wanted = {name: max(width, len(name) + 1) for name, width in natural.items()}
+    most = {name: min(width, CUT_WIDTHS.get(name, (0, width))[1]) for name, width in wanted.items()}
+    widths = {name: min(width, CUT_WIDTHS.get(name, (width,))[0]) for name, width in most.items()}
+
+    def spare() -> int:
+        return room - sum(widths.values()) - len(GAP) * (len(widths) - 1)
+
+    for name in LEFT_OUT_FIRST:
+        if spare() < 0 and name != keep:
+            widths.pop(name, None)
+    while spare() > 0 and (cut := [name for name in widths if widths[name] < most[name]]):
+        widths[min(cut, key=widths.__getitem__)] += 1
+    return widths
+
+
+class DeviceTable(ScrollView, can_focus=True):
+    """Its first line is the headings, which do not scroll."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, devices: DeviceList) -> None:
+        super().__init__()
+        self.when_empty = ""
+        self._devices = devices
+        self._columns: dict[str, int] = {}
+        self._cursor_line: int | None = 0  # Counted from the first row in view, if it is in view.
+
+    @property
+    def page_rows(self) -> int:
+        return max(1, self.size.height - 1)
+
+    @property
+    def shows_cursor(self) -> bool:
+        cursor = self._devices.cursor
+        return cursor is not None and 0 <= cursor - self.scroll_offset.y < self.page_rows
+
+    def redraw(self) -> None:
+        """After the rows changed. A scrolled table keeps the selected one on the same line."""
+        devices = self._devices
+        natural = {"ADDRESS": 0} | devices.widths | {"SEEN": SEEN_WIDTH}
+        self._columns = fitted(natural, self.size.width - MARK_WIDTH - 1, devices.sorted_by)
+        self.virtual_size = Size(0, len(devices.shown) + 1)
+        if devices.cursor is not None and self._cursor_line is not None:
+            if self.scroll_offset.y:
+                self._scroll(devices.cursor - self._cursor_line)
+            self.reveal_cursor()
+        self.refresh()
+
+    def reveal_cursor(self) -> None:
+        cursor = self._devices.cursor or 0
+        self._scroll(max(cursor - self.page_rows + 1, min(self.scroll_offset.y, cursor)))
+        self._cursor_line = cursor - self.scroll_offset.y
+        self.refresh()
+
+    def _scroll(self, first_row: int) -> None:
+        self.scroll_to(y=first_row, animate=False, force=True)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        cursor = self._devices.cursor or 0
+        self._cursor_line = cursor - round(new_value) if self.shows_cursor else None
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.redraw()
+        self.reveal_cursor()
+
+    async def on_click(self, event: events.Click) -> None:
+        if not (offset := event.get_content_offset(self)) or not offset.y:
+            return
+        if (number := self.scroll_offset.y + offset.y - 1) < len(self._devices.shown):
+            await self.app.run_action(f"select({number}, {event.chain > 1})")
+
+    def render_line(self, y: int) -> Strip:
+        devices, number = self._devices, self.scroll_offset.y + y - 1
+        if not y:
+            line = self._headings() if devices.shown else Text()
+        elif number < len(devices.shown):
+            line = self._row(devices.shown[number], is_selected=number == devices.cursor)
+        else:
+            line = Text(f"  {self.when_empty}" if y == 1 and not devices.shown else "", "dim")
+        return strip_of(line, self, self.size.width)
+
+    def _headings(self) -> Text:
+        line, devices = Text(" " * MARK_WIDTH), self._devices
+        for name, width in self._columns.items():
+            arrow = "" if name != devices.sorted_by else "▼" if devices.descending else "▲"
+            style = Style(bold=True, meta={"action": f"sort_by({name!r})"})
+            line.append((name + arrow).ljust(width) + GAP, style)
+        return line
+
+    def _row(self, row: DeviceRow, *, is_selected: bool) -> Text:
+        device = row.device
+        texts = dict(zip(HEADINGS, (*row.texts, _last_seen(row)), strict=True))
+        styles = {"ADDRESS": "cyan", "NAME": "bold" if device.label else "", "MAC": "dim"}
+        styles |= {"NETWORK": "dim", "SEEN": "red" if device.gone else "dim"}
+        mark, mark_style = ("x", "red") if device.gone else MARKS[row.presence]
+        line = Text.assemble((f"{mark} ", mark_style))
+        for name, width in self._columns.items():
+            cell = Text(texts[name], styles.get(name, ""))
+            cell.truncate(width, overflow="ellipsis", pad=True)
+            line.append(cell).append(GAP)
+        if is_selected:  # In reverse, which needs no colour.
+            return Text(set_cell_size(line.plain, self.size.width), "reverse")
+        return line
+
+
+def _last_seen(row: DeviceRow) -> str:
+    if row.presence == "unconfirmed":
+        return ""
+    day, time = local_time(row.device.last_seen).split()
+    return time if day == date.today().isoformat() else day
