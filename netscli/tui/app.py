@@ -93,6 +93,7 @@ class NetscliApp(App[None]):
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
             return
+        self.app_focus = True  # Which gives a field its focus back, after another window had it.
         pressed = event.key if isinstance(event, events.Key) else None
         if key := next((key for key in self._keys() if pressed in key.names.split()), None):
             await self.run_action(key.action)

@@ -67,13 +67,12 @@ def row_of_answer(host: Host | HostAnswered) -> DeviceRow:
 
 def likeness(one: KnownDevice, other: KnownDevice) -> tuple[bool, bool, bool, str] | None:
     """How surely they are one device, to be compared. None if they are not."""
-    same_mac, same_address = one.mac == other.mac, one.ip in other.addresses
+    if not (one.mac == other.mac if one.mac and other.mac else one.ip in other.addresses):
+        return None
     same_network = one.network == other.network
     if one.network and other.network and not same_network:
         return None
-    if not (same_mac if one.mac and other.mac else same_address):
-        return None
-    return same_mac, same_address, same_network, other.last_seen
+    return one.mac == other.mac, one.ip in other.addresses, same_network, other.last_seen
 
 
 class DeviceList:
@@ -160,7 +159,7 @@ class DeviceList:
 
     def _filter(self) -> None:
         matches = matcher(self.search)
-        self.shown = [row for row in self.rows if matches(row.searchable)]
+        self.shown = [row for row in self.rows if not self.search or matches(row.searchable)]
         self.cursor = None
         if not (wanted := self._last_selected):
             self.select(0)

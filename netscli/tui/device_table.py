@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -17,9 +18,9 @@ from netscli.tui.widgets import strip_of
 
 SEEN_WIDTH = len("2026-01-31")
 # These may be cut: to the first width before any column is left out, and always to the second.
-CUT_WIDTHS = {"NAME": (18, 40), "DEVICE": (13, 32), "SWITCH PORT": (14, 28), "PORTS": (9, 40)}
+CUT_WIDTHS = {"NAME": (18, 40), "DEVICE": (13, 32), "SWITCH PORT": (14, 28), "PORTS": (11, 40)}
 LEFT_OUT_FIRST = ("NETWORK", "MAC", "SWITCH PORT", "KIND", "PORTS", "DEVICE", "SEEN")
-MARKS = {"answered": ("●", "green"), "unconfirmed": ("?", "yellow"), "remembered": (" ", "")}
+MARKS = {"answered": ("● ", "green"), "unconfirmed": ("? ", "yellow"), "remembered": ("  ", "")}
 MARK_WIDTH = 2
 
 
@@ -99,12 +100,12 @@ class DeviceTable(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         devices, number = self._devices, self.scroll_offset.y + y - 1
-        if not y:
-            line = self._headings() if devices.shown else Text()
-        elif number < len(devices.shown):
-            line = self._row(devices.shown[number], is_selected=number == devices.cursor)
+        if y and number < len(devices.shown):
+            return self._row(devices.shown[number], is_selected=number == devices.cursor)
+        if devices.shown:
+            line = Text() if y else self._headings()
         else:
-            line = Text(f"  {self.when_empty}" if y == 1 and not devices.shown else "", "dim")
+            line = Text(f"  {self.when_empty}" if y == 1 else "", "dim")
         return strip_of(line, self, self.size.width)
 
     def _headings(self) -> Text:
@@ -115,24 +116,32 @@ class DeviceTable(ScrollView, can_focus=True):
             line.append((name + arrow).ljust(width) + GAP, style)
         return line
 
-    def _row(self, row: DeviceRow, *, is_selected: bool) -> Text:
-        device = row.device
+    def _row(self, row: DeviceRow, *, is_selected: bool) -> Strip:
+        """Straight from segments, which is several times quicker than through a `Text`."""
+        device, base = row.device, self.visual_style.rich_style
         texts = dict(zip(HEADINGS, (*row.texts, _last_seen(row)), strict=True))
         styles = {"ADDRESS": "cyan", "NAME": "bold" if device.label else "", "MAC": "dim"}
         styles |= {"NETWORK": "dim", "SEEN": "red" if device.gone else "dim"}
-        mark, mark_style = ("x", "red") if device.gone else MARKS[row.presence]
-        line = Text.assemble((f"{mark} ", mark_style))
+        cells = [("x ", "red") if device.gone else MARKS[row.presence]]
         for name, width in self._columns.items():
-            cell = Text(texts[name], styles.get(name, ""))
-            cell.truncate(width, overflow="ellipsis", pad=True)
-            line.append(cell).append(GAP)
+            text = _cut(texts[name], width, at_a_space=name == "PORTS")
+            cells.append((text + GAP, styles.get(name, "")))
         if is_selected:  # In reverse, which needs no colour.
-            return Text(set_cell_size(line.plain, self.size.width), "reverse")
-        return line
+            base, cells = base + Style(reverse=True), [(text, "") for text, _ in cells]
+        segments = [Segment(text, base + Style.parse(style)) for text, style in cells]
+        return Strip(segments).adjust_cell_length(self.size.width, base).simplify()
+
+
+def _cut(text: str, width: int, *, at_a_space: bool) -> str:
+    if cell_len(text) > width:
+        text = set_cell_size(text, width - 1)
+        text = f"{text.rpartition(' ')[0]} …" if at_a_space else f"{text}…"
+    return set_cell_size(text, width)
 
 
 def _last_seen(row: DeviceRow) -> str:
     if row.presence == "unconfirmed":
-        return ""
+        return "unsure"
     day, time = local_time(row.device.last_seen).split()
-    return time if day == date.today().isoformat() else day
+    when = time if day == date.today().isoformat() else day
+    return f"gone {when[-5:]}" if row.device.gone else when

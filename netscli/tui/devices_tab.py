@@ -100,7 +100,7 @@ class DevicesPage(Page):
         if self.sources.poll():
             self._show_sources()
         self.panel.poll()
-        if self._labelling and self.screen.focused is not self.label_field:
+        if self._labelling and self.screen.focused not in (self.label_field, None):
             self.abandon(self.label_field)
         self._poll_changes()
         self._show_count()
@@ -218,14 +218,14 @@ class DevicesPage(Page):
     def probe(self, command: str) -> None:
         if device := self.devices.selected:
             self.table.reveal_cursor()
-            self._start(*probe_of(command, device.ip), rereads=command == "scan")
+            self._run_in_panel(*probe_of(command, device.ip), rereads=command == "scan")
 
     def wake(self) -> None:
         if not (device := self.in_view()):
             return
         if device.mac:  # Never the address, which may be another device's by now.
             title = f"netscli wake {device.mac}  ({device_title(device)})"
-            self._start(title, Result(WAKE, WakeArgs(device=device.mac)))
+            self._run_in_panel(title, Result(WAKE, WakeArgs(device=device.mac)))
         else:
             self._refuse(device, "Its MAC is not known, and Wake-on-LAN needs it.")
 
@@ -248,7 +248,9 @@ class DevicesPage(Page):
             self.abandon(field)
             if field.value != printable(device.label or ""):
                 args = LabelArgs(device.mac or device.ip, field.value)
-                self._start(f"netscli label {args.device}", Result(LABEL, args), rereads=True)
+                self._run_in_panel(
+                    f"netscli label {args.device}", Result(LABEL, args), rereads=True
+                )
 
     def abandon(self, field: Field) -> None:
         if field is self.field:
@@ -257,7 +259,7 @@ class DevicesPage(Page):
         else:
             self._labelling, self._label_row.display = None, False
 
-    def _start(self, title: str, result: Result, *, rereads: bool = False) -> None:
+    def _run_in_panel(self, title: str, result: Result, *, rereads: bool = False) -> None:
         self._show_panel(True)
         self.panel.start(title, result)
         if rereads and self.panel.work:

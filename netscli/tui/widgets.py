@@ -24,7 +24,7 @@ KEY_STYLE = "bold cyan"
 
 def strip_of(text: Text, widget: Widget, width: int) -> Strip:
     """Rendering leaves out a text's own style, so that is applied here."""
-    console, base = widget.app.console, widget.rich_style
+    console, base = widget.app.console, widget.visual_style.rich_style
     strip = Strip(text.render(console)).apply_style(base + console.get_style(text.style or "none"))
     return strip.adjust_cell_length(width, base)
 

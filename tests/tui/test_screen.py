@@ -1,0 +1,199 @@
+"""The screen under Textual's pilot, on the test network."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+pytest.importorskip("textual")
+
+from rich.cells import cell_len
+from textual import events
+
+import netscli
+from netscli import settings
+from netscli.inventory import database, places
+from netscli.inventory.records import SeenHost
+from netscli.inventory.results import SwitchPort
+from tests.tui.driving import in_a_loop, many_hosts, opened, remember
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("sealed")]
+
+
+def labels():
+    return {device.ip: device.label for device in netscli.devices().value if device.label}
+
+
+@in_a_loop
+async def test_it_discovers_and_runs_each_command_on_the_selected_device(lab):
+    woken = lab.web.count("udp dport 9 meta pkttype broadcast")
+    async with opened((100, 50)) as user:
+        await user.settles()
+        await user.sees("46 devices ● 46 answered", "Office Printer")
+        await user.search("web")
+        await user.press("s")
+        await user.sees("netscli scan 192.168.50.10", "6379/tcp open redis")
+        places.record(settings.load().history_file, {"B8:27:EB:50:00:10": SwitchPort("sw1", "Gi7")})
+        await user.press("l", *"q wiki", "enter")
+        await user.sees("Label q wiki")
+        await user.press("enter")
+        await user.sees(
+            "MAC B8:27:EB:50:00:10", "Switch port sw1 Gi7", "22/tcp ssh OpenSSH", "days left"
+        )
+        assert labels() == {lab.web.ip: "q wiki"}
+        for key, shown in {
+            "p": "5 sent, 5 received",
+            "t": "Reached 192.168.50.10 in 1 hop",
+            "w": "Cause ok",
+            "u": "q wiki was already up",
+        }.items():
+            await user.press(key)
+            await user.sees(shown)
+        assert woken.reset() > 0
+
+
+@in_a_loop
+async def test_rows_arrive_before_the_discovery_ends_and_esc_stops_it(lab):
+    async with opened(targets=["192.168.50.0/24", "10.60.0.0/18"]) as user:
+        await user.sees("192.168.50.10", "running")
+        await user.press("escape")
+        await user.sees("stopped", "warning: Stopped on request")
+
+
+@in_a_loop
+async def test_the_other_tabs_show_their_commands(lab, spare):
+    netscli.discover()
+    lab.join(spare("newcomer"), 77)
+    async with opened() as user:
+        await user.settles()
+        await user.press("2", "3")
+        await user.sees("new 192.168.50.77", "1 change since")
+        await user.press("/", *"soon", "enter")
+        await user.sees("failed", "error: 'soon' is not a time")
+        await user.press("1")
+        await user.search("50.77")
+        await user.press("enter", "tab", "end")
+        await user.sees("new 192.168.50.77")
+        await user.press("m")
+        await user.sees("Lately", "target 192.168.50.77 0%")
+        await user.press("5")
+        await user.sees("lan0:", "ICMP with 192.168.50.77")
+        await user.press("escape", "4", "escape")
+        await user.sees("stopped", "Median")
+        await user.press("2")
+        await user.sees("found.", "gateway ok")
+
+
+@in_a_loop
+async def test_with_no_network_it_lists_the_known_devices_and_says_why(alone):
+    remember(many_hosts(3))
+    async with opened() as user:
+        await user.sees("3 devices", "10.9.0.3", "error: No usable interface")
+        await user.press("5")
+        await user.sees("failed", "error: No usable interface")
+
+
+@in_a_loop
+async def test_with_the_history_off_it_shows_what_answers(lab, monkeypatch):
+    monkeypatch.setenv("NETSCLI_HISTORY", "0")
+    async with opened() as user:
+        await user.sees("46 answered", "Office Printer", "NETSCLI_HISTORY is off")
+        await user.press("enter")
+        await user.sees("it is not in the history")
+    assert not settings.load().history_file.exists()
+
+
+@in_a_loop
+async def test_with_the_history_locked_it_shows_what_answers(lab, monkeypatch):
+    monkeypatch.setattr(database, "BUSY_TIMEOUT_S", 0.1)
+    remember(many_hosts(3))
+    with closing(sqlite3.connect(settings.load().history_file)) as other_program:
+        other_program.execute("BEGIN EXCLUSIVE")
+        async with opened() as user:
+            await user.sees("46 answered", "Office Printer", "is locked by another program")
+
+
+@pytest.mark.parametrize(
+    "name", ["[bold]x[/] [@click=app.quit]y[/", "\x1b[2J\x9b\u202e\n", "打印机" * 30]
+)
+@in_a_loop
+async def test_a_hostile_name_stays_text(name):
+    remember([])
+    remember([SeenHost(ip="10.9.0.1", mac="00:80:77:00:00:01", hostname=name, vendor=name)])
+    netscli.label("10.9.0.1", name, notes=name)
+    shown = "".join(char if char.isprintable() else "." for char in name.strip())[:6]
+    async with opened(discover=False) as user:
+        await user.settles()
+        for keys in ([], ["enter"], ["l"], ["escape", "u"], ["3", "/", *"all", "enter"]):
+            await user.press(*keys)
+            await user.sees(shown)
+            strips = user.app.screen._compositor.render_strips()
+            assert all(strip.text.isprintable() for strip in strips)
+            assert {cell_len(strip.text) for strip in strips} == {80}
+            assert not any(
+                "@click" in part.style.meta for strip in strips for part in strip if part.style
+            )
+
+
+@in_a_loop
+async def test_keys_that_come_at_once_take_effect_in_order():
+    remember(many_hosts(30))
+    async with opened(discover=False) as user:
+        await user.settles()
+        typed = ["slash", *"q", "backspace", *"10.9.0.23", "enter", "l", *"quay", "enter"]
+        for key in typed:
+            user.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await user.sees("Label quay")
+        assert labels() == {"10.9.0.23": "quay"}
+
+
+@in_a_loop
+async def test_the_mouse_selects_sorts_opens_and_presses_keys():
+    remember(many_hosts(30))
+    async with opened(discover=False) as user:
+        await user.settles()
+        await user.click("10.9.0.4 ")
+        await user.click("ADDRESS")
+        await user.sees("ADDRESS▼")
+        assert user.selected == "10.9.0.4"
+        await user.click("10.9.0.6 ", times=2)
+        await user.sees("MAC 00:80:77:00:00:06")
+        await user.click("Changes")
+        await user.sees("netscli changes")
+        await user.click("quit")
+        await user.until(lambda: user.app.return_code == 0)
+
+
+@in_a_loop
+async def test_wake_and_label_leave_a_device_that_is_out_of_view_alone():
+    remember(many_hosts(100))
+    async with opened(discover=False) as user:
+        await user.settles()
+        for key in "ul":
+            user.app.devices_page.table.scroll_to(y=50, animate=False)
+            await user.sees("10.9.0.60")
+            await user.press(key)
+            await user.sees("10.9.0.1 ")
+            assert "netscli wake" not in user.text
+            assert "Label for" not in user.text
+
+
+@in_a_loop
+async def test_a_device_with_no_mac_is_not_woken_by_its_address():
+    remember([SeenHost(ip="10.9.0.1")])
+    async with opened(discover=False) as user:
+        await user.settles()
+        await user.press("u")
+        await user.sees("error: Its MAC is not known")
+
+
+@in_a_loop
+async def test_every_key_is_shown_at_80_by_24_in_every_theme():
+    remember(many_hosts(30))
+    async with opened(discover=False) as user:
+        await user.settles()
+        await user.press("enter")
+        for theme in ("dark", "light", "terminal"):
+            await user.press("d")
+            assert user.app.theme == theme
+            await user.sees("enter open w why", "u wake up / search", "esc back d theme q quit")
