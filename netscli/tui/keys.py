@@ -43,7 +43,7 @@ ARROWS = [
 ]
 EVERYWHERE = [
     Key("d", "next_theme", "theme"),
-    Key("q Q ctrl+c", "quit", "quit"),
+    Key("q Q ctrl+c alt+q", "quit", "quit"),  # Esc and q in quick succession read as Alt-Q.
     *ARROWS,
     Key("k", "move(-1)"),
     Key("j", "move(1)"),
