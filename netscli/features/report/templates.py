@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from itertools import groupby, islice
+from unicodedata import category
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
@@ -12,6 +14,8 @@ from markupsafe import Markup
 from netscli.core.text import counted, printable
 from netscli.features.report.timeline import span_in_words
 from netscli.output.cells import duration
+
+MOST_MARKS = 5  # On one letter. A Burmese syllable may have that many.
 
 
 def fill(name: str, **values: object) -> Markup:
@@ -45,8 +49,16 @@ def _environment() -> Environment:
 def _shown(value: object) -> object:
     """Every value passes here before it is escaped, so no template can forget to clean one."""
     if isinstance(value, str) and not isinstance(value, Markup):
-        return printable(value)
+        return _without_towers(printable(value))
     return "" if value is None else value
+
+
+def _without_towers(text: str) -> str:
+    """A long run of combining marks would be drawn over the rows above."""
+    if text.isascii():
+        return text
+    runs = groupby(text, key=lambda char: category(char).startswith("M"))
+    return "".join("".join(islice(run, MOST_MARKS if marks else None)) for marks, run in runs)
 
 
 def _second(time: float) -> str:

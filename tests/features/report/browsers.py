@@ -17,6 +17,8 @@ WIDE = 1280, 800
 KEYS = {"Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c", "End": "\ue010"}
 FIREFOX_PREFERENCES = {
     "app.normandy.enabled": False,
+    "app.shield.optoutstudies.enabled": False,
+    "nimbus.rollouts.enabled": False,
     "datareporting.healthreport.uploadEnabled": False,
     "datareporting.policy.dataSubmissionEnabled": False,
     "toolkit.telemetry.enabled": False,
@@ -176,7 +178,9 @@ def firefox_tab(folder):
     )
     command = ["firefox-esr", "--headless", "--profile", profile, "--remote-debugging-port=0"]
     environment = {"HOME": str(folder), "PATH": "/usr/bin:/bin", "MOZ_CRASHREPORTER_DISABLE": "1"}
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as firefox:
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as firefox:
         try:
             address = next(line.split()[-1] for line in firefox.stderr if "BiDi listening" in line)
             with connect(f"{address}/session", max_size=None, proxy=None) as socket:

@@ -1,55 +1,71 @@
 // The map of devices: which boxes it shows, and moving between them by keyboard.
+// A search changes the boxes of a block only once that block is in view, or is printed.
 
 function mountDeviceMap(element) {
   const all = (parent, selector) => [...parent.querySelectorAll(selector)];
   const boxesIn = (part) => all(part, "a.node").map((node) => ({ node, rank: Number(node.dataset.device) }));
-  const parts = all(element, ".network, .network .block, .network .kind").map((part) => ({
-    part,
-    boxes: boxesIn(part),
-    count: part.querySelector(":scope > h5 small"),
-  }));
-  const networks = parts.filter(({ part }) => part.matches(".network"));
-  const visible = (boxes) => boxes.map(({ node }) => node).filter((node) => !node.hidden);
+  const parts = new Map(all(element, ".network, .network > *").map((part) => [part, boxesIn(part)]));
+  const inView = new Set();
+  let matches = () => true;
+
+  function update(block) {
+    for (const box of parts.get(block)) box.node.toggleAttribute("hidden", !matches(box));
+    for (const kind of all(block, ".kind")) {
+      const count = all(kind, "a.node:not([hidden])").length;
+      kind.toggleAttribute("hidden", !count);
+      kind.querySelector("h5 small").textContent = count;
+    }
+  }
+
+  const observer = new IntersectionObserver(
+    (changes) => {
+      for (const { target: block, isIntersecting } of changes) {
+        if (isIntersecting) update(block);
+        inView[isIntersecting ? "add" : "delete"](block);
+      }
+    },
+    { rootMargin: "200px" },
+  );
 
   // A network is one stop for Tab, however many devices it has.
-  function makeTabStop(network, node) {
-    network.stop?.setAttribute("tabindex", -1);
-    network.stop = node;
-    node?.setAttribute("tabindex", 0);
+  const tabStops = new Map();
+  function makeTabStop(network, box) {
+    if (!box) return;
+    tabStops.get(network)?.setAttribute("tabindex", -1);
+    tabStops.set(network, box.node);
+    box.node.tabIndex = 0;
+    box.node.hidden = (box.node.closest(".kind") ?? box.node).hidden = false;
   }
 
   function roam(network, event) {
-    const nodes = visible(network.boxes);
-    const at = nodes.indexOf(event.target);
+    const boxes = parts.get(network).filter(matches);
+    const at = boxes.findIndex(({ node }) => node === event.target);
     const to = {
       ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1,
-      Home: 0, End: nodes.length - 1,
+      Home: 0, End: boxes.length - 1,
     }[event.key];
-    if (event.altKey || event.metaKey || !nodes[to]) return;
+    if (event.altKey || event.metaKey || !boxes[to]) return;
     event.preventDefault();
-    makeTabStop(network, nodes[to]);
-    nodes[to].focus();
+    update(boxes[to].node.closest(".network > *"));
+    makeTabStop(network, boxes[to]);
+    boxes[to].node.focus();
   }
 
   function show(devices) {
     const ranks = new Set(devices.map((device) => device.rank));
-    for (const { part, boxes, count } of parts) {
-      const matches = boxes.filter(({ rank }) => ranks.has(rank)).length;
-      part.toggleAttribute("hidden", !matches);
-      if (count && count.textContent !== `${matches}`) count.textContent = matches;
-    }
-    for (const network of networks) {
-      for (const box of network.boxes) {
-        if (!box.hidden !== ranks.has(box.rank)) box.node.hidden = box.hidden = !box.hidden;
-      }
-      makeTabStop(network, network.boxes.find((box) => !box.hidden)?.node);
-    }
+    matches = (box) => ranks.has(box.rank);
+    for (const [part, boxes] of parts) part.classList.toggle("unmatched", !boxes.some(matches));
+    inView.forEach(update);
+    for (const network of tabStops.keys()) makeTabStop(network, parts.get(network).find(matches));
   }
 
-  for (const network of networks) {
-    for (const { node } of network.boxes) node.tabIndex = -1;
-    makeTabStop(network, network.boxes[0].node);
-    network.part.addEventListener("keydown", (event) => roam(network, event));
+  const blocks = all(element, ".network > *"); // The header, with its gateways, counts as one.
+  for (const block of blocks) observer.observe(block);
+  addEventListener("beforeprint", () => blocks.forEach(update));
+  for (const network of all(element, ".network")) {
+    for (const { node } of parts.get(network)) node.tabIndex = -1;
+    makeTabStop(network, parts.get(network)[0]);
+    network.addEventListener("keydown", (event) => roam(network, event));
   }
   return { show };
 }

@@ -6,7 +6,8 @@ function mountDeviceTable(element, { actions } = {}) {
   const rows = [...table.tBodies[0].rows];
   devices.forEach((device, rank) => (device.rank = rank));
   const view = mountRows(table, actions && addButtons);
-  let shown = devices;
+  let shown = [];
+  let chosen;
   let order = { column: 0, sign: 1 };
 
   function addButtons(row) {
@@ -28,9 +29,11 @@ function mountDeviceTable(element, { actions } = {}) {
   }
 
   function show(some) {
+    const sorted = some.toSorted(compare);
+    const differs = sorted.length !== shown.length || sorted.some((device, at) => device !== shown[at]);
+    if (differs) view.show(sorted.map((device) => rows[device.rank]));
+    shown = sorted;
     table.parentNode.scrollTop = 0;
-    shown = some.toSorted(compare);
-    view.show(shown.map((device) => rows[device.rank]));
   }
 
   function sortBy(heading) {
@@ -41,8 +44,10 @@ function mountDeviceTable(element, { actions } = {}) {
   }
 
   function reveal(rank) {
-    for (const row of rows) row.classList.toggle("chosen", row === rows[rank]);
-    view.reveal(rows[rank]);
+    chosen?.classList.remove("chosen");
+    chosen = rows[rank];
+    chosen.classList.add("chosen");
+    view.reveal(chosen);
   }
 
   for (const heading of table.tHead.rows[0].cells) {

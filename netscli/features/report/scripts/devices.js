@@ -7,14 +7,15 @@ function mountDevices(element, { actions, onFollow, onSearch } = {}) {
   const find = searcher(table.devices);
   const box = element.querySelector("#search");
   const status = element.querySelector("#matches");
+  const { format } = new Intl.NumberFormat("en");
+  const total = format(table.devices.length);
 
   function search() {
     const query = box.value.trim();
     const found = find(query);
-    table.show(found);
+    status.textContent = query && `${format(found.length)} of ${total} match “${query}”`;
     map.show(found);
-    const [count, total] = [found, table.devices].map(({ length }) => length.toLocaleString("en"));
-    status.textContent = query && `${count} of ${total} match “${query}”`;
+    table.show(found);
     onSearch?.(query);
   }
 
@@ -37,7 +38,7 @@ function mountDevices(element, { actions, onFollow, onSearch } = {}) {
     reveal(Number(hash.replace("#device-", "")));
   };
   element.onkeydown = (event) => {
-    if (event.target === box && event.key === "Escape") {
+    if (event.target === box && event.key === "Escape" && box.value) {
       box.value = "";
       search();
     } else if (event.key === "/" && !event.target.matches("input, textarea")) {

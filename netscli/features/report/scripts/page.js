@@ -30,6 +30,7 @@ function download(name, text) {
 }
 
 function mountPage() {
+  root.classList.remove("loading");
   const heading = document.getElementById("devices");
   const devices = mountDevices(document.body, {
     onFollow: (hash) => history.pushState(null, "", hash),
@@ -42,7 +43,6 @@ function mountPage() {
   const save = document.getElementById("download");
   save.addEventListener("click", () => download(save.dataset.name, devices.csv()));
   mountTheme(document.getElementById("theme"));
-  root.classList.remove("loading");
   addEventListener("hashchange", followHash);
   followHash();
 }

@@ -1,24 +1,26 @@
 // Keeps only the rows near the view in a long table, since a browser lays out all that it holds.
 // Rows go in groups, each a <tbody>. A group out of view is one empty row of about its height.
 
-const ROWS_IN_GROUP = 20;
 const MOST_KEPT_WHOLE = 60;
+// Small groups are quick to show after a key, and large ones keep their number low.
+const groupSize = (start) => (start < MOST_KEPT_WHOLE ? 16 : 48);
 
 // `prepare` is called with a row each time that it enters the page.
 function mountRows(table, prepare = () => {}) {
   const scroller = table.parentNode;
   let groups = new Map(); // From each <tbody> to its rows.
   let printing = false;
+  let isLong = false;
 
   const observer = new IntersectionObserver(
     (changes) => {
       for (const { target: body, isIntersecting, boundingClientRect } of changes) {
         if (printing || !groups.has(body)) continue;
         if (isIntersecting) fill(body);
-        else if (!body.matches(".spacer, :focus-within")) empty(body, `${boundingClientRect.height}px`);
+        else if (!body.matches(".spacer, :focus-within")) empty(body, boundingClientRect.height);
       }
     },
-    { root: scroller, rootMargin: "200px" },
+    { root: scroller, rootMargin: "100px" },
   );
 
   function fill(body) {
@@ -28,27 +30,32 @@ function mountRows(table, prepare = () => {}) {
     body.replaceChildren(...groups.get(body));
   }
 
-  function empty(body, height = `calc(${groups.get(body).length} * var(--row-height))`) {
+  function empty(body, measured) {
+    const guessed = `calc(${groups.get(body).length} * var(--row-height))`;
     body.className = "spacer";
     body.replaceChildren();
     const spacer = body.insertRow();
     spacer.ariaHidden = true;
-    spacer.insertCell().style.height = height;
+    spacer.insertCell().style.height = measured ? `${measured}px` : guessed;
+  }
+
+  function observe() {
+    observer.disconnect(); // It then reports on every group anew.
+    if (isLong) for (const body of groups.keys()) observer.observe(body);
   }
 
   function show(rows) {
-    observer.disconnect();
+    isLong = rows.length > MOST_KEPT_WHOLE;
     groups = new Map();
-    for (let start = 0; start < rows.length; start += ROWS_IN_GROUP) {
+    for (let start = 0; start < rows.length; start += groupSize(start)) {
       const body = document.createElement("tbody");
-      groups.set(body, rows.slice(start, start + ROWS_IN_GROUP));
+      groups.set(body, rows.slice(start, start + groupSize(start)));
       empty(body);
-      if (start === 0 || rows.length <= MOST_KEPT_WHOLE) fill(body);
-      if (rows.length > MOST_KEPT_WHOLE) observer.observe(body);
+      if (start === 0 || !isLong) fill(body);
     }
     for (const body of [...table.tBodies]) body.remove();
     table.append(...groups.keys());
-    table.ariaRowCount = rows.length + 1;
+    observe();
   }
 
   function reveal(row) {
@@ -65,9 +72,7 @@ function mountRows(table, prepare = () => {}) {
   });
   addEventListener("afterprint", () => {
     printing = false;
-    if (groups.size * ROWS_IN_GROUP <= MOST_KEPT_WHOLE) return;
-    observer.disconnect(); // It then reports on every group anew.
-    for (const body of groups.keys()) observer.observe(body);
+    observe();
   });
 
   return { show, reveal };
