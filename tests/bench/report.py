@@ -53,7 +53,9 @@ if __name__ == "__main__":
                 began = time.monotonic()
                 tab.open(page)
                 opened_s = time.monotonic() - began
-                taken = "".join(f"{median(ms):8.0f} /{max(ms):4.0f}" for ms in measure(tab).values())
+                taken = "".join(
+                    f"{median(ms):8.0f} /{max(ms):4.0f}" for ms in measure(tab).values()
+                )
                 print(
                     f"{name:9}{devices:7,}{len(page) / 1e6:6.1f} MB{opened_s:6.1f} s"
                     f"{taken}{TARGET_MS[devices]:7} ms",

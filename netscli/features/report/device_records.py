@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from io import StringIO
 from typing import TypedDict
 
 from netscli.core.text import printable
+from netscli.features.report.cabling.section import CablingSection
 from netscli.features.report.content import Content, DeviceEntry
 from netscli.features.report.templates import minute
-from netscli.inventory.cabling.results import TopologyNode
 from netscli.output import formats
 
 # In the order of the table's columns. What is empty goes last either way.
@@ -41,18 +41,19 @@ class DeviceRecords(TypedDict):
     devices: list[DeviceRecord]  # By rank.
 
 
-def records_of(content: Content, cabled: Sequence[TopologyNode] = ()) -> DeviceRecords:
+def records_of(content: Content, cabling: CablingSection | None = None) -> DeviceRecords:
     entries = content.entries
     heading, *lines = _csv_lines(entries) or [""]
     places = zip(*(_places(list(map(key, entries))) for key in SORT_KEYS), strict=True)
-    lldp_names = {node.address: node.name for node in cabled}
-    switches = {node.name for node in cabled if node.status == "collected"}
+    cabled = cabling.entries if cabling else {}
+    lldp_names = {entry.rank: name for name, entry in cabled.items()}
+    switches = {name for name in cabled if cabling and cabling.nodes[name].status == "collected"}
     switches |= {entry.device.switch_port.switch for entry in entries if entry.device.switch_port}
     switch_names = _spellings(switches)
     records = []
     for entry, place, line in zip(entries, places, lines, strict=True):
         device = entry.device
-        names = [entry.name, *entry.other_names, lldp_names.get(device.ip)]
+        names = [entry.name, *entry.other_names, lldp_names.get(entry.rank)]
         as_switch = _spellings(filter(None, names)) & switch_names
         is_switch = as_switch or device.kind == "network"
         words = [*names, *_words(entry), "switch" if is_switch else None]

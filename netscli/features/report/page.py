@@ -34,7 +34,7 @@ def render(
         periods,
         now,
         content=content,
-        records=records_of(content, list(cabling.nodes.values())),
+        records=records_of(content, cabling),
         cabling=cabling,
         since=since.isoformat(),
         last_scan=last_scan,

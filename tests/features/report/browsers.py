@@ -51,7 +51,9 @@ class BrowserTab:
 
     def of(self, selector, expression):
         """The expression's value for each element that matches, which it knows as `it`."""
-        return self.run(f"[...document.querySelectorAll({json.dumps(selector)})].map(it => {expression})")
+        return self.run(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map(it => {expression})"
+        )
 
     def click(self, selector):
         self.of(selector, "it.scrollIntoView({block: 'nearest'})")
@@ -174,7 +176,9 @@ def firefox_tab(folder):
     preferences = FIREFOX_PREFERENCES | {"browser.download.dir": str(folder)}
     (profile := folder / "profile").mkdir()
     (profile / "user.js").write_text(
-        "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in preferences.items())
+        "".join(
+            f'user_pref("{name}", {json.dumps(value)});\n' for name, value in preferences.items()
+        )
     )
     command = ["firefox-esr", "--headless", "--profile", profile, "--remote-debugging-port=0"]
     environment = {"HOME": str(folder), "PATH": "/usr/bin:/bin", "MOZ_CRASHREPORTER_DISABLE": "1"}

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from netscli.features.report.content import KINDS
 from netscli.features.report.page import render
-from netscli.inventory.results import InventoryChange, KnownDevice, KnownService
+from netscli.inventory.results import InventoryChange, KnownDevice, KnownService, SwitchPort
 from tests.network.hosts import require
 
 NOW = datetime(2026, 3, 10, 12, tzinfo=UTC)
@@ -55,9 +55,34 @@ def hostile_page():
     service = KnownService(port=1, protocol="tcp", certificate_expires=days(1), **texts)
     texts = filled("mac", "hostname", "vendor", "kind", "label", "notes", "network")
     one = device("10.0.0.1", services=[service], names=[HOSTILE + "2"], **texts)
+    one.switch_port = SwitchPort(HOSTILE, HOSTILE)
     texts = filled("hostname", "before", "after")
     changes = [change("mac_changed", each, **texts) for each in (one, device("10.0.0.9"))]
     return page_of([one, device("10.0.0.2", is_gateway=True, hostname=HOSTILE)], changes)
+
+
+def office():
+    """Devices whose addresses, MACs, ports and switches are easily taken for one another."""
+
+    def ports(*numbers, protocol="tcp"):
+        return [KnownService(port=number, protocol=protocol, service=None) for number in numbers]
+
+    def plugged(switch, port):
+        return {"switch_port": SwitchPort(f"{switch}.office.test", port, vlan=20), "kind": "iot"}
+
+    dual_stack = {"addresses": ["10.77.0.1", "fd00::1"], "network": "10.77.0.0/23"}
+    return [
+        device(
+            "10.77.0.1", mac="00:11:32:0A:0B:0C", kind="router", services=ports(22), **dual_stack
+        ),
+        device("10.77.0.2", hostname="sw1", kind="network", services=ports(22, protocol="udp")),
+        device("10.77.0.10", mac="00:22:10:77:80:80", services=ports(2022), label="Café Till"),
+        device("10.77.0.11", label="Front Door", services=[https(9.5)], **plugged("sw1", "Gi0/1")),
+        device("10.77.0.130", label="Door, front 4250", **plugged("sw10", "Gi0/10")),
+        device("10.77.1.1", kind="nas", gone=True, vendor="Synology", label='=HYPERLINK("x")'),
+        device("fd00::10", kind="tv", notes="one\r\ntwo", label=" @SUM(1)"),
+        device("fd00:0:0:1::1", kind="tv", services=ports(80, 8080)),
+    ]
 
 
 def campus(count):

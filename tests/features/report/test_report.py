@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 import pytest
 
 from netscli.core.errors import InvalidInput
+from netscli.core.results import Host, Port, SweptHost
+from netscli.features.report.components import devices_html, devices_of
 from netscli.features.report.content import arrange
 from netscli.features.report.file import save
 from tests.features.report import samples
@@ -124,3 +126,22 @@ def test_a_real_scan_reaches_the_page(lab, netscli, tmp_path):
     page = (tmp_path / "r.html").read_text()
     for fact in ("web.office.test", "OpenSSH", "30 days left", "<h4>Gateway</h4>"):
         assert fact in page
+
+
+def test_a_tower_of_combining_marks_is_cut_and_ordinary_accents_are_not():
+    page = page_of([device("10.0.0.1", label="Vie\u0323\u0302t x" + "\u0301" * 200)])
+    assert "<bdi>Vie\u0323\u0302t x" + "\u0301" * 5 + "</bdi>" in page
+
+
+def test_what_a_sweep_found_becomes_devices_and_a_doubt_is_kept():
+    blank = dict.fromkeys(("hostname", "mac", "vendor", "rtt_ms", "hostname_source"))
+    sure, unsure = (
+        Host(ip=ip, confirmed=confirmed, found_by="probe", evidence=[], kind="nas", **blank)
+        for ip, confirmed in (("10.0.0.1", True), ("10.0.0.2", False))
+    )
+    ssh = Port(
+        port=22, protocol="tcp", open=True, status="open", service="ssh", ip=sure.ip, reason=""
+    )
+    one, other = devices_of([SweptHost(sure, [ssh]), unsure], "10.0.0.0/24", NOW)
+    assert (one.kind, one.services[0].service, one.notes) == ("nas", "ssh", None)
+    assert other.last_seen == "" and "Not confirmed" in devices_html([one, other], NOW)

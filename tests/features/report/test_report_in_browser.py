@@ -1,6 +1,4 @@
-"""The report as a reader meets it, in Chromium."""
-
-from ipaddress import ip_address
+"""What only Playwright can see or emulate: requests, the system's theme, and paper's styles."""
 
 import pytest
 
@@ -37,43 +35,6 @@ def opened(browser, tmp_path):
 
 def listed(tab):
     return tab.locator(ADDRESSES).all_text_contents()
-
-
-def test_devices_sort_by_address_as_numbers_and_by_name(opened):
-    tab = opened(devices=50)
-    ascending = listed(tab)
-    assert len(ascending) == 50 and ascending == sorted(ascending, key=ip_address)
-    tab.locator("thead button", has_text="Address").press("Enter")
-    assert listed(tab) == ascending[::-1]
-    tab.locator("thead button", has_text="Name").press("Space")
-    names = tab.locator("#device-table td:nth-child(2) > bdi").all_text_contents()
-    assert names[0].startswith("camera-") and names[-1] == ""
-
-
-def test_search_takes_several_words_and_a_mac_however_it_is_written(opened):
-    tab = opened(devices=12)
-    for words, expected in {
-        " GONE  10.0.0 ": ["10.0.0.5"],
-        "00-11-32-00-00-0a": ["10.0.0.11"],
-        "0011.3200.000A": ["10.0.0.11"],
-        "2/tcp": [],
-        "(.*": [],
-    }.items():
-        tab.fill("#search", words)
-        assert listed(tab) == expected
-        assert tab.inner_text("#matches").startswith(f"{len(expected)} of 12")
-
-
-def test_the_keyboard_goes_from_the_map_to_a_row_that_a_search_had_hidden(opened):
-    tab = opened()
-    tab.fill("#search", "10.0.0.")
-    assert tab.locator(".network a[tabindex='0']").count() == 1
-    tab.press(".network a[tabindex='0']", "End")
-    address = tab.get_attribute(":focus", "title").partition(",")[0]
-    tab.keyboard.press("Enter")
-    row = tab.locator("tr:target:focus")
-    assert row.locator("th > span").inner_text() == address != "10.0.0.1"
-    assert 0 < row.bounding_box()["y"] < tab.viewport_size["height"]
 
 
 def test_the_theme_follows_the_system_then_the_button_and_paper_is_light(opened):
