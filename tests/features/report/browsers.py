@@ -45,9 +45,8 @@ class BrowserTab:
 
     def settle(self):
         """Waits three frames, in which rows that came into view are filled in."""
-        self.run(
-            "(async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) })()"
-        )
+        frames = "for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame)"
+        self.run(f"(async () => {{ {frames} }})()")
 
     def of(self, selector, expression):
         """The expression's value for each element that matches, which it knows as `it`."""
@@ -61,6 +60,12 @@ class BrowserTab:
         [box] = self.of(selector, "it.getClientRects()[0].toJSON()")
         self.click_at(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
         self.settle()
+
+    def in_view(self, selector):
+        """Whether the element is what a click on its middle would reach."""
+        middle = "document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)"
+        reached = f"(box => it.contains({middle}))(it.getBoundingClientRect())"
+        return self.of(selector, reached) == [True]
 
     def printed(self):
         """The text of each sheet."""

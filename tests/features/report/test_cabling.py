@@ -1,6 +1,7 @@
 """The cabling drawing: where boxes and lines go, and where a box leads."""
 
 import random
+import re
 from itertools import combinations, pairwise
 
 import pytest
@@ -141,84 +142,63 @@ def test_a_neighbour_is_known_by_its_mac_or_name_unless_another_has_the_same_cla
     assert known_devices.match(join(switches), switches, history) == {"phone": 0, "nas": 1}
 
 
-@pytest.fixture(scope="module")
-def browser(sealed):
-    with samples.chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    tab, noise = browser.new_page(), []
-    for event in ("console", "pageerror", "dialog"):
-        tab.on(event, lambda heard: noise.append(heard))
-
-    def show(switches, devices=()):
-        path = tmp_path / "report.html"
-        path.write_text(samples.page_of(devices, lldp_devices=switches))
-        tab.goto(path.as_uri())
-        return tab
-
-    yield show
-    tab.close()
-    assert not noise
+def show(tab, switches, devices=()):
+    tab.open(samples.page_of(devices, lldp_devices=switches))
 
 
 @slow
 @pytest.mark.parametrize("way", ["mouse", "keyboard"])
-def test_a_box_leads_to_its_device_or_else_to_its_rows(opened, way):
-    from playwright.sync_api import expect
-
+def test_a_box_leads_to_its_device_or_else_to_its_rows(tab, way):
     def follow(name):
-        box = tab.locator(".drawing a", has_text=name)
+        box = f".drawing a[aria-label^='{name}']"
         if way == "mouse":
-            return box.click()
-        tab.get_by_role("link", name="skip to the table").focus()
-        for _ in range(tab.locator(".drawing a").count()):
-            tab.keyboard.press("Tab")
-            if box.evaluate("box => box == document.activeElement"):
+            return tab.click(f"{box} rect")
+        tab.of("a[href='#link-table']", "it.focus()")
+        for _ in tab.of(".drawing a", "0"):
+            tab.press("Tab")
+            if tab.of(f"{box}:focus", "0"):
                 break
-        return tab.keyboard.press("Enter")
+        tab.press("Enter")
+        return tab.settle()
 
     cables = [*EXAMPLE, *(("access-1", phone) for phone in PHONES)]
-    switches = collected(cables, PHONES, core={"address": "10.0.0.117"})
-    tab = opened(switches, samples.campus(120)[0])
+    show(tab, collected(cables, PHONES, core={"address": "10.0.0.117"}), samples.campus(120)[0])
     follow("core")
-    expect(tab.locator("tr[id^=device-]", has_text="10.0.0.117")).to_be_in_viewport()
+    assert tab.of(".chosen > th > span", "it.textContent") == ["10.0.0.117"]
+    assert tab.in_view(".chosen")
+    rows = "#link-table :target tr"
     follow("dist-2")
-    rows = tab.locator("#link-table :target tr")
-    expect(rows.locator("td:nth-child(3)")).to_have_text(["core", "access-2", "access-3"])
-    expect(rows.first).to_be_in_viewport()
+    assert tab.of(rows, "it.cells[2].innerText.trim()") == ["core", "access-2", "access-3"]
+    assert tab.in_view(f"{rows}:first-child")
     follow("48 neighbours")
-    expect(rows).to_have_count(48)
-    uncovered = """row => {
-        const { x, y } = row.getBoundingClientRect();
-        return row.contains(document.elementFromPoint(x + 20, y + 5));
-    }"""
-    assert rows.first.evaluate(uncovered)
+    assert len(tab.of(rows, "0")) == 48 and tab.in_view(f"{rows}:first-child")
 
 
 @slow
-def test_sixty_switches_fit_the_page_until_full_size_is_asked_for(opened):
-    tab = opened(collected(cablings.campus(3, 17)))
-    fits = "panel => panel.scrollWidth == panel.clientWidth"
-    assert tab.locator(".drawing a").count() == 59 and tab.locator(".drawing").evaluate(fits)
-    tab.get_by_label("Full size").check()
-    assert not tab.locator(".drawing").evaluate(fits)
-    tab.set_viewport_size({"width": 390, "height": 700})
-    assert tab.evaluate("document.documentElement.scrollWidth") == 390
-    tab.emulate_media(media="print")
-    assert tab.locator(".drawing").evaluate(fits)
+def test_sixty_switches_fit_the_page_until_full_size_is_asked_for(tab):
+    show(tab, collected(cablings.campus(3, 17)))
+    fits = "it.scrollWidth == it.clientWidth"
+    assert len(tab.of(".drawing a", "0")) == 59 and tab.of(".drawing", fits) == [True]
+    tab.click(".full-size input")
+    assert tab.of(".drawing", fits) == [False]
+    tab.resize(390, 700)
+    assert tab.of("html", fits) == [True]
 
 
 @slow
-def test_long_and_hostile_names_are_text_that_fits_its_box(opened):
+def test_the_whole_drawing_is_printed_even_at_full_size(tab):
+    show(tab, collected(cablings.chain(24)))
+    tab.of(".full-size input", "it.checked = true")
+    drawn = "".join(tab.printed()).partition("Peer")[0]
+    assert set(re.findall(r"sw\d+", drawn)) == {f"sw{number}" for number in range(24)}
+
+
+@slow
+def test_long_and_hostile_names_are_text_that_fits_its_box(tab):
     name, shown = samples.HOSTILE[:-1], samples.HOSTILE_SHOWN[:-1]
-    tab = opened(collected([(name, "W" * 15), (name, "Ж" * 99)], **{name: {"model": name}}))
-    assert f"{shown}, {shown}" in tab.locator(".drawing a title").all_text_contents()
-    assert shown in tab.locator("#link-table bdi").all_text_contents()
-    cables = tab.locator(".drawing g title").all_text_contents()
-    assert f"{shown} Gi1/0/1 to {'W' * 15} Gi1/0/1" in cables
-    cut = "all => all.filter(text => text.getBBox().x < 0).length"
-    assert tab.locator(".drawing text").evaluate_all(cut) == 0
-    assert tab.locator("img, [onfocus]").count() == 0
+    show(tab, collected([(name, "W" * 15), (name, "Ж" * 99)], **{name: {"model": name}}))
+    assert f"{shown}, {shown}" in tab.of(".drawing a title", "it.textContent")
+    assert shown in tab.of("#link-table bdi", "it.textContent")
+    assert f"{shown} Gi1/0/1 to {'W' * 15} Gi1/0/1" in tab.of(".drawing g title", "it.textContent")
+    assert min(tab.of(".drawing text", "it.getBBox().x")) >= 0
+    assert tab.of("img, [onfocus]", "0") == []
