@@ -120,8 +120,15 @@ def _places(keys: list[str | None]) -> list[int | None]:
 def _csv_lines(entries: list[DeviceEntry]) -> list[str]:
     """No cell holds a line break, since the writer replaces control characters."""
     written = StringIO()
-    formats.write("csv", list(map(_csv_fields, entries)), None, written)
+    rows = [{name: _cell(value) for name, value in _csv_fields(entry).items()} for entry in entries]
+    formats.write("csv", rows, None, written)
     return written.getvalue().splitlines()
+
+
+def _cell(value: object) -> str:
+    """Many spreadsheets split at semicolons too, and would run `=1+1` out of `name;=1+1`."""
+    items = value if isinstance(value, list) else [value]
+    return ", ".join(map(formats.as_cell, items)).replace(";", ",")
 
 
 def _csv_fields(entry: DeviceEntry) -> dict[str, object]:

@@ -80,7 +80,7 @@ def office():
         device("10.77.0.11", label="Front Door", services=[https(9.5)], **plugged("sw1", "Gi0/1")),
         device("10.77.0.130", label="Door, front 4250", **plugged("sw10", "Gi0/10")),
         device("10.77.1.1", kind="nas", gone=True, vendor="Synology", label='=HYPERLINK("x")'),
-        device("fd00::10", kind="tv", notes="one\r\ntwo", label=" @SUM(1)"),
+        device("fd00::10", kind="tv", notes="one\r\ntwo;=1+1", label=" @SUM(1)"),
         device("fd00:0:0:1::1", kind="tv", services=ports(80, 8080)),
     ]
 

@@ -8,7 +8,7 @@ import pytest
 
 from netscli.features.report import components
 from netscli.inventory.samples import Mark, MonitoredPeriod
-from tests.features.report import browsers, cablings, samples
+from tests.features.report import cablings, samples
 
 pytestmark = pytest.mark.slow
 ROWS = "#device-table tr[id]"
@@ -59,20 +59,6 @@ SEARCHES = {
 }
 
 
-@pytest.fixture(scope="module", params=browsers.TABS)
-def browser(request, sealed, tmp_path_factory):
-    with browsers.TABS[request.param](tmp_path_factory.mktemp(request.param)) as running:
-        yield running
-
-
-@pytest.fixture
-def tab(browser):
-    browser.resize(*browsers.WIDE)
-    browser.noise.clear()
-    yield browser
-    assert browser.noise == []
-
-
 @pytest.fixture(scope="module")
 def campus():
     return samples.page_of(*samples.campus(300))
@@ -86,12 +72,6 @@ def paste(tab, query):
     tab.of("#search", f"(it.value = {query!r}, it.dispatchEvent(new Event('input')))")
 
 
-def in_view(tab, selector):
-    """Whether the element is what a click on its middle would reach."""
-    middle = "document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)"
-    return tab.of(selector, f"(box => it.contains({middle}))(it.getBoundingClientRect())") == [True]
-
-
 def scroll_table(tab, top):
     tab.of(".devices .scrolls", f"(it.scrollIntoView(), it.scrollTop = {top})")
     tab.settle()
@@ -103,6 +83,7 @@ def sort_by(tab, column):
 
 def downloaded(tab):
     saved = tab.download("#download")
+    assert b";" not in saved
     assert saved.startswith(b"\xef\xbb\xbf") and saved.count(b"\n") == saved.count(b"\r\n")
     return list(csv.DictReader(saved.decode("utf-8-sig").splitlines()))
 
@@ -122,7 +103,8 @@ def test_a_long_table_holds_few_rows_yet_scrolls_through_all_in_order(tab):
     seen = {}
     for step in range(12):
         scroll_table(tab, step * 700)
-        assert len(rows := listed(tab)) < 100
+        rows = listed(tab)
+        assert len(rows) < 100
         seen |= dict.fromkeys(rows)
     assert list(seen) == sorted((device.ip for device in devices), key=ip_address)
 
@@ -130,13 +112,13 @@ def test_a_long_table_holds_few_rows_yet_scrolls_through_all_in_order(tab):
 def test_a_search_or_a_sort_brings_the_first_match_into_view(tab, campus):
     tab.open(campus)
     tab.press("/", "1")
-    assert in_view(tab, "#device-0")
+    assert tab.in_view("#device-0")
     scroll_table(tab, 5000)
     tab.press(*"0.0.1.")
-    assert in_view(tab, "#device-220")
+    assert tab.in_view("#device-220")
     scroll_table(tab, 2000)
     sort_by(tab, 1)
-    assert in_view(tab, "#device-299")
+    assert tab.in_view("#device-299")
 
 
 def test_the_csv_has_the_rows_shown_in_their_order(tab, campus):
@@ -157,7 +139,16 @@ def test_the_csv_has_one_field_to_a_column_and_no_formula(tab):
     door = {"switch": "sw1.office.test", "switch_port": "Gi0/1", "vlan": "20", "tcp_ports": "443"}
     assert rows["10.77.0.11"].items() >= door.items()
     assert rows["10.77.0.11"]["certificate_expires_utc"] == "2026-03-20 00:00"
-    assert rows["fd00::10"]["notes"] == "one two"
+    assert rows["fd00::10"]["notes"] == "one two,=1+1"
+    assert rows["fd00:0:0:1::1"]["tcp_ports"] == "80, 8080"
+    paste(tab, "no such thing")
+    assert tab.download("#download").decode("utf-8-sig").split() == [",".join(rows["fd00::10"])]
+
+
+def test_a_short_table_takes_only_the_room_of_its_rows(tab):
+    tab.open(samples.page_of(samples.office()[:4]))
+    spare = tab.of(".scrolls", "it.clientHeight - it.firstElementChild.offsetHeight")
+    assert len(spare) == 3 and max(spare) <= 1
 
 
 def test_every_sheet_has_headings_and_every_row_is_printed(tab):
@@ -177,7 +168,7 @@ def test_a_search_prints_its_matches_and_no_other_device(tab, campus):
     assert "10.0.0.0/24" not in paper and "Certificates" not in paper
     paste(tab, "10.0.0.25")
     [sheet] = tab.printed()
-    assert re.findall(r"\w+-\d+\b(?!-)", sheet.partition("Map")[2])[:2] == ["router-24"] * 2
+    assert "router-24" in sheet and re.findall(r"00:11:32:\S+", sheet) == ["00:11:32:00:00:18"]
     assert re.findall(r"(?<![\d.])\.\d+", sheet) == [".25"]
 
 
@@ -216,17 +207,17 @@ def test_a_certificate_warning_leads_to_a_row_with_its_expiry(tab):
     tab.open(samples.page_of(devices))
     paste(tab, "no such thing")
     tab.click(".card a[href='#device-200']")
-    assert in_view(tab, "#device-200:focus")
+    assert tab.in_view("#device-200:focus")
     [row] = tab.of(".chosen", "it.textContent")
     assert "Certificate until 2026-01-29 expired 40 days ago" in row
 
 
 def test_a_link_from_elsewhere_lands_on_its_row(tab, campus):
     tab.open(campus, "#device-170")
-    assert in_view(tab, "#device-170.chosen")
+    assert tab.in_view("#device-170.chosen")
     tab.run("void (location.hash = '#device-290')")
     tab.settle()
-    assert in_view(tab, "#device-290.chosen")
+    assert tab.in_view("#device-290.chosen")
 
 
 def test_the_keyboard_reaches_the_search_first_and_goes_from_the_map_to_a_row(tab, campus):
@@ -240,7 +231,7 @@ def test_the_keyboard_reaches_the_search_first_and_goes_from_the_map_to_a_row(ta
     [address] = tab.of("a:focus", "it.title.split(',')[0]")
     tab.press("Enter")
     tab.settle()
-    assert address.startswith("10.0.1.") and in_view(tab, ".chosen:focus")
+    assert address.startswith("10.0.1.") and tab.in_view(".chosen:focus")
     assert tab.of(".chosen > th > span", "it.textContent") == [address]
     assert all(
         tab.of(".card a, td a, nav span", "getComputedStyle(it).textDecorationLine != 'none'")
@@ -260,7 +251,7 @@ def test_without_its_script_the_page_shows_every_row_and_heading(tab, campus):
     tab.open(re.sub(r"<script.*?</script>", "", campus, flags=re.DOTALL), "#device-170")
     assert tab.of(ROWS, "it.checkVisibility()") == [True] * 300
     assert tab.of("#device-table thead th", "it.innerText")[:2] == ["Address", "Name"]
-    assert in_view(tab, "#device-170") and tab.of("#search", "it.checkVisibility()") == [False]
+    assert tab.in_view("#device-170") and tab.of("#search", "it.checkVisibility()") == [False]
 
 
 def test_the_components_mount_later_and_again_with_buttons_and_hostile_text(tab):
