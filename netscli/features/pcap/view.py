@@ -11,7 +11,8 @@ from netscli.features.pcap.spec import CaptureStarted, PacketRead, PcapArgs
 from netscli.output.screen import Screen
 from netscli.output.view import View
 
-FINDING_COLUMNS = ("code", "count", "frames", "summary")  # Scripts rely on this order.
+# Scripts rely on this order.
+FINDING_COLUMNS = ("code", "count", "frames", "summary", "first_at_s", "first_time", "next_step")
 
 
 class PcapView(View[PcapArgs, Any]):
