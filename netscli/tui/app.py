@@ -1,6 +1,7 @@
 """The screen: its tabs, and the actions that keys and clicks name."""
 
 import asyncio
+import re
 from typing import get_args
 
 from rich.text import Text
@@ -14,10 +15,12 @@ from netscli.tui.keys import Key
 from netscli.tui.spec import ThemeName, UiArgs
 from netscli.tui.tabs import ChangesPage, CheckPage, MonitorPage, Page, TopPage
 from netscli.tui.themes import DARK_COLOURS, LIGHT_COLOURS, THEMES
-from netscli.tui.widgets import KEY_STYLE, Bar, Field, KeyBar, clickable
+from netscli.tui.widgets import KEY_STYLE, Bar, Field, KeyBar, Pager, clickable
 from netscli.tui.work import Runner
 
 POLL_S = 0.05
+# A terminal sends the same bytes for Esc and a letter in quick succession.
+ALT_LETTER = re.compile(r"alt\+(?P<shift>shift\+)?(?P<letter>[a-z])")
 
 
 class NetscliApp(App[None]):
@@ -73,15 +76,20 @@ class NetscliApp(App[None]):
 
     # Keys and clicks
 
+    @property
+    def _in_table(self) -> bool:
+        return self.page is self.devices_page and not isinstance(self.focused, Pager)
+
     def _keys(self) -> list[Key]:
         """Those that work now."""
         if isinstance(self.focused, Field):
             return keys.TYPING + (keys.ARROWS if self.focused is self.devices_page.field else [])
-        if self.page is not self.devices_page:
-            return [*keys.ON_A_COMMAND, keys.STOP, *keys.EVERYWHERE]
-        other = "panel" if self.focused is self.page.body else "table"
-        switch = Key("tab shift+tab", "switch_focus", other if self.page.panel.display else "")
-        escape = keys.STOP if self.page.is_busy else keys.BACK
+        page = self.page
+        escape = Key("escape", "stop", page.escape_does)
+        if not isinstance(page, DevicesPage):
+            return [*keys.ON_A_COMMAND, escape, *keys.EVERYWHERE]
+        beside = "panel" if page.panel.display else "more" if page.beside_table else ""
+        switch = Key("tab shift+tab", "switch_focus", beside if self._in_table else "table")
         return [*keys.ON_DEVICES, switch, escape, *keys.EVERYWHERE]
 
     async def on_event(self, event: events.Event) -> None:
@@ -95,6 +103,11 @@ class NetscliApp(App[None]):
             return
         self.app_focus = True  # Which gives a field its focus back, after another window had it.
         pressed = event.key if isinstance(event, events.Key) else None
+        if pressed and (with_alt := ALT_LETTER.fullmatch(pressed)):
+            letter = with_alt["letter"].upper() if with_alt["shift"] else with_alt["letter"]
+            await self.on_event(events.Key("escape", None))
+            await self.on_event(events.Key(letter, letter))
+            return
         if key := next((key for key in self._keys() if pressed in key.names.split()), None):
             await self.run_action(key.action)
         else:
@@ -159,20 +172,17 @@ class NetscliApp(App[None]):
         self.page.stop()
 
     def action_switch_focus(self) -> None:
-        page = self.page
-        to_panel = page.panel.display and self.focused is page.body
-        self.screen.set_focus(page.panel.pager if to_panel else page.body)
+        page = self.devices_page
+        self.screen.set_focus((page.beside_table if self._in_table else None) or page.table)
 
     def action_move(self, lines: int) -> None:
-        pager = self.page.panel.pager
-        if self.page is self.devices_page and self.focused is not pager:
+        if self._in_table:
             self.devices_page.move(lines)
-        else:
+        elif isinstance(pager := self.focused, Pager):
             pager.scroll_to(y=pager.scroll_y + lines, animate=False)
 
     def action_turn(self, pages: int) -> None:
-        pager = self.page.panel.pager
-        scrolled = pager if self.focused is pager else self.page.body
+        scrolled = self.focused if isinstance(self.focused, Pager) else self.page.body
         self.action_move(pages * max(1, scrolled.size.height - 1))
 
     def action_next_theme(self) -> None:

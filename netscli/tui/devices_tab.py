@@ -23,7 +23,7 @@ from netscli.tui.device_list import DeviceList, likeness
 from netscli.tui.device_page import device_page, device_title
 from netscli.tui.device_sources import DeviceSources
 from netscli.tui.device_table import DeviceTable
-from netscli.tui.results import Result
+from netscli.tui.results import Result, state_text
 from netscli.tui.spec import UiArgs
 from netscli.tui.tabs import Page
 from netscli.tui.transcript import Transcript
@@ -33,24 +33,24 @@ from netscli.tui.work import Failure, Runner, Work
 PINGS, PING_INTERVAL_MS, SCANNED_PORTS, CHANGES_SHOWN = 5, 250, 1000, 50
 
 
-def probe_of(command: str, ip: str) -> tuple[str, Result]:
-    """What a key runs, and the command line that does the same."""
+def probe_of(command: str, ip: str) -> tuple[list[str], Result]:
+    """What a key runs, and the words of the command that does the same."""
     probes = {
         "why": ("", WHY, DiagnoseArgs(targets=[ip])),
         "ping": (
-            f" -c {PINGS}",
+            f"-c {PINGS}",
             PING,
             PingArgs(targets=[ip], count=PINGS, interval_ms=PING_INTERVAL_MS),
         ),
         "trace": ("", TRACE, TraceArgs(host=ip)),
         "scan": (
-            f" --top-ports {SCANNED_PORTS}",
+            f"--top-ports {SCANNED_PORTS}",
             SCAN,
             ScanArgs(targets=[ip], top_ports=SCANNED_PORTS),
         ),
     }
     flags, capability, args = probes[command]
-    return f"netscli {command} {ip}{flags}", Result(capability, args)
+    return [command, ip, *flags.split()], Result(capability, args)
 
 
 class DevicesPage(Page):
@@ -65,7 +65,7 @@ class DevicesPage(Page):
         self.sources = DeviceSources(self.devices, runner, discovery)
         self._runner = runner
         self._count = Bar(id="count")
-        self._messages = Pager("messages", can_focus=False)
+        self._messages = Pager("messages")
         self._label_prompt = Label(markup=False)
         self._label_row = Horizontal(self._label_prompt, self.label_field, classes="field")
         self._labelling: KnownDevice | None = None
@@ -88,6 +88,18 @@ class DevicesPage(Page):
     def is_busy(self) -> bool:
         discovery = self.sources.discovery
         return super().is_busy or bool(discovery and discovery.can_stop)
+
+    @property
+    def escape_does(self) -> str:
+        idle = "back" if self.panel.display else "clear" if self.devices.search else ""
+        return super().escape_does or idle
+
+    @property
+    def beside_table(self) -> Pager | None:
+        """Where Tab leads: the panel, or else the messages if some are out of view."""
+        if self.panel.display:
+            return self.panel.pager
+        return self._messages if self._messages.max_scroll_y else None
 
     def enter(self) -> None:
         pass
@@ -148,6 +160,8 @@ class DevicesPage(Page):
 
     def _show_sources(self) -> None:
         self._messages.show(self.sources.messages())
+        if self._messages.has_focus and not self.beside_table:
+            self.screen.set_focus(self.table)
         self._show_rows()
 
     def _show_rows(self) -> None:
@@ -161,7 +175,7 @@ class DevicesPage(Page):
         if discovery:
             count.append("  ●", "green").append(f" {devices.answered:,} answered")
             if discovery.state != "done":
-                count.append(f"  {discovery.state}", "cyan" if discovery.is_running else "yellow")
+                count.append("  ").append(state_text(discovery))
         self._count.show(Text(), count)
         if devices.rows:
             when_empty = "No device matches. Esc clears the search."
@@ -182,7 +196,7 @@ class DevicesPage(Page):
     def _show_panel(self, shown: bool) -> None:
         self._is_following, self._opened, self._reading_changes = False, None, None
         self.panel.display, self._messages.display = shown, not shown
-        if not shown:
+        if not shown or self._messages.has_focus:
             self.screen.set_focus(self.table)
 
     def _follow(self) -> None:
@@ -224,8 +238,7 @@ class DevicesPage(Page):
         if not (device := self.in_view()):
             return
         if device.mac:  # Never the address, which may be another device's by now.
-            title = f"netscli wake {device.mac}  ({device_title(device)})"
-            self._run_in_panel(title, Result(WAKE, WakeArgs(device=device.mac)))
+            self._run_in_panel(["wake", device.mac], Result(WAKE, WakeArgs(device=device.mac)))
         else:
             self._refuse(device, "Its MAC is not known, and Wake-on-LAN needs it.")
 
@@ -248,9 +261,8 @@ class DevicesPage(Page):
             self.abandon(field)
             if field.value != printable(device.label or ""):
                 args = LabelArgs(device.mac or device.ip, field.value)
-                self._run_in_panel(
-                    f"netscli label {args.device}", Result(LABEL, args), rereads=True
-                )
+                words = ["label", args.device, args.label]
+                self._run_in_panel(words, Result(LABEL, args), rereads=True)
 
     def abandon(self, field: Field) -> None:
         if field is self.field:
@@ -259,9 +271,9 @@ class DevicesPage(Page):
         else:
             self._labelling, self._label_row.display = None, False
 
-    def _run_in_panel(self, title: str, result: Result, *, rereads: bool = False) -> None:
+    def _run_in_panel(self, words: list[str], result: Result, *, rereads: bool = False) -> None:
         self._show_panel(True)
-        self.panel.start(title, result)
+        self.panel.start(words, result)
         if rereads and self.panel.work:
             self.sources.read_history_after(self.panel.work)
 

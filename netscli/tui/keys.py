@@ -29,7 +29,6 @@ ON_DEVICES = [
     Key("r", "run", "discover"),
 ]
 ON_A_COMMAND = [Key("slash tab shift+tab", "type", "edit"), Key("r", "run", "run again")]
-STOP, BACK = Key("escape", "stop", "stop"), Key("escape", "stop", "back")
 TYPING = [
     Key("enter tab shift+tab", "submit", "accept"),
     Key("escape", "abandon", "cancel"),
@@ -43,7 +42,7 @@ ARROWS = [
 ]
 EVERYWHERE = [
     Key("d", "next_theme", "theme"),
-    Key("q Q ctrl+c alt+q", "quit", "quit"),  # Esc and q in quick succession read as Alt-Q.
+    Key("q Q ctrl+c", "quit", "quit"),
     *ARROWS,
     Key("k", "move(-1)"),
     Key("j", "move(1)"),

@@ -1,6 +1,8 @@
 """One call's result as it builds up, in the words of its command's own view."""
 
+import shlex
 from collections import deque
+from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import Any
 
@@ -30,12 +32,15 @@ MONITOR_EVENTS_KEPT = 500
 STATE_STYLES = {"done": "dim", "stopped": "yellow", "failed": "red"}
 
 
+def state_text(work: Work) -> Text:
+    return Text(work.state, STATE_STYLES.get(work.state, "cyan"))
+
+
 class Result:
     """A command's lines, as a terminal would get them."""
 
     def __init__(self, capability: Capability, args: Args) -> None:
         self.transcript = Transcript()
-        self.has_failed = False
         self._capability, self._args = capability, args
 
     def perform(self, call: Call) -> Outcome[Any]:
@@ -53,7 +58,6 @@ class Result:
             self.add_outcome(update)
         elif isinstance(update, Failure):
             self.transcript.error(update.message)
-            self.has_failed = True
 
     def add_event(self, event: Event) -> None:
         self.view.show_event(self.transcript, event)
@@ -128,8 +132,9 @@ class ResultPanel(Vertical):
         yield self._bar
         yield self.pager
 
-    def start(self, title: str, result: Result) -> None:
-        self.show(title, result.transcript)
+    def start(self, words: Sequence[str], result: Result) -> None:
+        """The title is the command line that does the same."""
+        self.show(shlex.join(["netscli", *words]), result.transcript)
         self._result = result
         self.work = self._runner.start(result.perform)
         self._show_title()
@@ -158,13 +163,11 @@ class ResultPanel(Vertical):
                 result.add(update)
             except Exception as error:  # A fault in one view must not end the others' work.
                 result.add(Failure(user_message(error)))
+                self.work.has_failed = True
         if updates:
             self.pager.show(result.transcript)
         self._show_title()
 
     def _show_title(self) -> None:
-        state = self.work.state if self.work else ""
-        if state == "done" and self._result and self._result.has_failed:
-            state = "failed"
-        right = Text(f" {state}", STATE_STYLES.get(state, "cyan"))
+        right = Text(" ").append(state_text(self.work)) if self.work else None
         self._bar.show(Text(printable(self._title), "bold"), right)

@@ -46,6 +46,10 @@ class Page(Vertical):
     def is_busy(self) -> bool:
         return bool(self.panel.work and self.panel.work.can_stop)
 
+    @property
+    def escape_does(self) -> str:
+        return "stop" if self.is_busy else ""
+
     def enter(self) -> None:
         """The tab has come into view."""
         if not self.panel.work:
@@ -71,11 +75,12 @@ class Page(Vertical):
     def _typed(self) -> str | None:
         return self.field.value.strip() or None
 
-    def _start(self, name: str, flag: str, result: Result) -> None:
-        """The title is the command line that does the same."""
+    def _as_option(self, flag: str) -> list[str]:
+        return [flag, self._typed] if self._typed else []
+
+    def _start(self, words: list[str], result: Result) -> None:
         self._accepted = self.field.value
-        words = [name, flag, self._typed] if self._typed else [name]
-        self.panel.start(" ".join(["netscli", *filter(None, words)]), result)
+        self.panel.start(words, result)
 
 
 class CheckPage(Page):
@@ -83,7 +88,7 @@ class CheckPage(Page):
 
     def run(self) -> None:
         result = Result(CHECK, CheckArgs(interface=self._typed))
-        self._start("check", "-i", result)
+        self._start(["check", *self._as_option("-i")], result)
 
 
 class ChangesPage(Page):
@@ -95,7 +100,7 @@ class ChangesPage(Page):
 
     def run(self) -> None:
         result = Result(CHANGES, ChangesArgs(since=self._typed, limit=MOST_CHANGES))
-        self._start("changes", "--since", result)
+        self._start(["changes", *self._as_option("--since")], result)
 
 
 class MonitorPage(Page):
@@ -114,7 +119,7 @@ class MonitorPage(Page):
         if targets := self.field.value.split():
             seconds = max(10, self.app.size.width - WIDTH_BESIDE_SPARKLINE)
             args = MonitorArgs(targets=targets, duration_s=None)
-            self._start("monitor", "", MonitorResult(args, seconds))
+            self._start(["monitor", *targets], MonitorResult(args, seconds))
         else:
             hint = Transcript()
             hint.line("Press / and type what to watch, or press m on a device.", "dim")
@@ -125,4 +130,4 @@ class TopPage(Page):
     heading, field_name, placeholder = "Top", "Interface", "the one that leads to the LAN"
 
     def run(self) -> None:
-        self._start("top", "-i", TopResult(TOP, TopArgs(interface=self._typed)))
+        self._start(["top", *self._as_option("-i")], TopResult(TOP, TopArgs(interface=self._typed)))

@@ -73,7 +73,8 @@ class KeyBar(Widget):
         return lines
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return max(self.size.height, len(self._lines(width)))
+        """It shrinks only with a new width, so that the rest does not jump as the keys change."""
+        return max(self.size.height if width == self.size.width else 0, len(self._lines(width)))
 
     def render_line(self, y: int) -> Strip:
         lines = self._lines(self.size.width)
@@ -98,14 +99,13 @@ class Field(Input):
         return printable(value.replace("\ufeff", "").replace("\t", " "))
 
 
-class Pager(ScrollView):
+class Pager(ScrollView, can_focus=True):
     """Shows a transcript, and scrolls."""
 
     ALLOW_SELECT = False
 
-    def __init__(self, id: str | None = None, *, can_focus: bool = True) -> None:
+    def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.can_focus = can_focus
         self._transcript = Transcript()
         self._lines: list[Text] = []
         self._width = 0

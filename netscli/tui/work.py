@@ -30,6 +30,7 @@ class Work:
         self, perform: Callable[[Call], Outcome[Any]], parent: Call, prepare: Prepare
     ) -> None:
         self.is_running = True  # Until its last update has been collected.
+        self.has_failed = False
         self._prepare = prepare
         self._updates: deque[object] = deque()
         self._run = parent.runtime.new_run(on_event=self._report)
@@ -52,6 +53,7 @@ class Work:
             if (update := self._updates.popleft()) is None:
                 self.is_running = False
             else:
+                self.has_failed |= isinstance(update, Failure)
                 yield update
 
     def stop(self) -> None:
@@ -62,9 +64,9 @@ class Work:
         if self._run.cancelled:
             return "stopping" if self.is_running else "stopped"
         if not self.is_running:
-            return "done"
+            return "failed" if self.has_failed else "done"
         fraction = self._run.last_progress.fraction
-        return f"running, {fraction:.0%}" if fraction >= 0.01 else "running"
+        return f"running, {fraction:.0%}" if 0.01 <= fraction <= 0.99 else "running"
 
     @property
     def can_stop(self) -> bool:

@@ -41,7 +41,10 @@ KEYS = {
     "sort": [*"oOoOoOoOoOoOo"],
     "open and close": [ENTER, DOWN, DOWN, ESC] * 2,
     "change tab": [*"3131"],
+    "change theme": [*"ddd"],
+    "label": ["l", *"ab", ESC],
 }
+COMMANDS = {"p": b"netscli ping", "t": b"netscli trace", "w": b"netscli why", "s": b"netscli scan"}
 
 
 def last_output_s(screen, first_wait_s=2.0):
@@ -51,6 +54,17 @@ def last_output_s(screen, first_wait_s=2.0):
         os.read(screen, 1 << 20)
         ended, wait_s = time.perf_counter(), QUIET_S
     return ended - began
+
+
+def title_shown_s(screen, key, title):
+    """A command has answered once its title shows. Its result comes when the network allows."""
+    began, shown = time.perf_counter(), b""
+    os.write(screen, key.encode())
+    while title not in shown:
+        shown += os.read(screen, 1 << 20)
+    took_s = time.perf_counter() - began
+    last_output_s(screen, 1.0)
+    return took_s
 
 
 def measure(history, count, columns, rows):
@@ -80,6 +94,10 @@ def measure(history, count, columns, rows):
                 f"  {name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms, "
                 f"worst processor time {max(processor):.0f} ms"
             )
+        times = [1000 * title_shown_s(ours, *command) for command in COMMANDS.items()]
+        print(
+            f"  run a command: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms"
+        )
         print(f"  memory: {watched.memory_info().rss / 2**20:.0f} MiB")
     finally:
         process.kill()

@@ -101,6 +101,7 @@ async def opened(size=(80, 24), **args):
     try:
         async with app.run_test(size=size) as pilot:
             yield User(app, pilot)
+            app.exit()  # Or the pilot takes the widgets away while the timer still polls them.
     finally:
         app.runner.close()
 

@@ -35,7 +35,7 @@ async def test_it_discovers_and_runs_each_command_on_the_selected_device(lab):
         await user.sees("netscli scan 192.168.50.10", "6379/tcp open redis")
         places.record(settings.load().history_file, {"B8:27:EB:50:00:10": SwitchPort("sw1", "Gi7")})
         await user.press("l", *"q wiki", "enter")
-        await user.sees("Label q wiki")
+        await user.sees("netscli label B8:27:EB:50:00:10 'q wiki'", "Label q wiki")
         await user.press("enter")
         await user.sees(
             "MAC B8:27:EB:50:00:10", "Switch port sw1 Gi7", "22/tcp ssh OpenSSH", "days left"
@@ -89,6 +89,8 @@ async def test_with_no_network_it_lists_the_known_devices_and_says_why(alone):
     remember(many_hosts(3))
     async with opened() as user:
         await user.sees("3 devices", "10.9.0.3", "error: No usable interface")
+        await user.press("enter")
+        await user.sees("MAC 00:80:77:00:00:01", "0 answered failed")
         await user.press("5")
         await user.sees("failed", "error: No usable interface")
 
@@ -114,7 +116,8 @@ async def test_with_the_history_locked_it_shows_what_answers(lab, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name", ["[bold]x[/] [@click=app.quit]y[/", "\x1b[2J\x9b\u202e\n", "打印机" * 30]
+    "name",
+    ["[bold]x[/] [@click=app.quit]y[/", "\x1b[2J\x9b\u202e\n", "打印机" * 30, "מדפסת e\u0301" * 9],
 )
 @in_a_loop
 async def test_a_hostile_name_stays_text(name):
@@ -197,3 +200,53 @@ async def test_every_key_is_shown_at_80_by_24_in_every_theme():
             await user.press("d")
             assert user.app.theme == theme
             await user.sees("enter open w why", "u wake up / search", "esc back d theme q quit")
+
+
+@in_a_loop
+async def test_the_keys_give_their_lines_back_when_the_terminal_widens():
+    async with opened((20, 24), discover=False) as user:
+        await user.settles()
+        await user.pilot.resize_terminal(80, 24)
+        await user.until(lambda: "enter open" in user.lines[-2] and "q quit" in user.lines[-1])
+
+
+@in_a_loop
+async def test_esc_is_shown_only_when_it_does_something():
+    remember(many_hosts(3))
+    async with opened(discover=False) as user:
+        await user.settles()
+        await user.sees("r discover d theme")
+        await user.search("host")
+        await user.sees("r discover esc clear")
+        await user.press("3")
+        await user.sees("done", "r run again d theme")
+
+
+@in_a_loop
+async def test_esc_and_a_letter_in_quick_succession_are_both_obeyed():
+    remember(many_hosts(3))
+    async with opened(discover=False) as user:
+        await user.settles()
+        await user.press("/", "x", "alt+shift+o")
+        await user.sees("ADDRESS▼", "10.9.0.3")
+        await user.press("l", "alt+q")
+        await user.until(lambda: user.app.return_code == 0)
+
+
+@in_a_loop
+async def test_a_long_message_can_be_read_by_keyboard():
+    remember(many_hosts(3))
+    async with opened((40, 24), targets=["!" * 200]) as user:
+        await user.settles()
+        await user.sees("error:", "tab more")
+        await user.press("tab", "end")
+        await user.until(lambda: "error:" not in user.text)
+        await user.press("enter", "down")
+        await user.sees("MAC 00:80:77:00:00:02")
+
+
+@in_a_loop
+async def test_a_title_is_quoted_for_a_shell():
+    async with opened(discover=False) as user:
+        await user.press("3", "/", *"a;b c", "enter")
+        await user.sees("netscli changes --since 'a;b c'")
