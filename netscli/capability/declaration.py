@@ -19,6 +19,7 @@ Toolset = Literal[
     "network", "diagnostics", "history", "capture", "devices", "netbox", "nautobot", "netbird",
     "snmp", "listen",
 ]  # fmt: skip
+Page = Literal["devices", "diagnosis", "timeline"]  # Each is a script in `mcp/apps`.
 STRUCTURED = ("json", "yaml")
 TABULAR = (*STRUCTURED, "csv", "md")
 
@@ -70,6 +71,7 @@ class Tool(Struct, frozen=True):
     # A generated tool brings the schema of its arguments, and returns any JSON under one field.
     own_schema: dict[str, Any] | None = None
     result_field: str | None = None
+    page: Page | None = None  # What a client with MCP Apps shows beside the result.
 
 
 class Command(Struct, frozen=True):

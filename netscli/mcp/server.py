@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from netscli import __version__
-from netscli.capability.declaration import Tool
+from netscli.capability.declaration import Page, Tool
 from netscli.core.error_messages import user_message
 from netscli.core.errors import Refused
-from netscli.core.results import Outcome
+from netscli.core.results import JobResult, Outcome
 from netscli.core.run import Run
 from netscli.core.threads import Workers
 from netscli.mcp import call_log, revisions
-from netscli.mcp.extensions import NO_EXTENSIONS, Extensions
+from netscli.mcp.extensions import NO_EXTENSIONS, Extensions, app_fields, page_uri
 from netscli.mcp.jobs import finish_or_hand_over, start_job
 from netscli.mcp.jsonrpc import Json
 from netscli.mcp.paging import Envelope, Pages
@@ -63,10 +63,19 @@ class Server:
 
         return self.runtime.shared(Tasks, lambda: Tasks(self.runtime.jobs))
 
-    def list_tools(self, revision: str) -> list[Json]:
+    @property
+    def app_pages(self) -> dict[str, Page]:
+        """Those of the tools that are listed, by URI."""
+        pages = filter(None, (tool.declared.page for tool in self.tools.values()))
+        return {page_uri(page): page for page in pages}
+
+    def list_tools(self, revision: str, extensions: Extensions = NO_EXTENSIONS) -> list[Json]:
         if revision not in self._listings:
             self._listings[revision] = [self._entry(tool, revision) for tool in self.tools.values()]
-        return self._listings[revision]
+        entries = self._listings[revision]
+        if extensions.apps:
+            return [entry | app_fields(self.tools[entry["name"]].declared) for entry in entries]
+        return entries
 
     def call(
         self,
@@ -92,6 +101,8 @@ class Server:
                 outcome = work()
                 value, envelope = self._pages.first_page(outcome, tool.declared.result_field)
                 result = _tool_result(value, tool.declared, envelope, revision)
+                if extensions.apps:
+                    result |= self._for_the_page(tool.declared.page, outcome.value)
             except Exception as error:
                 return conclude(*_failure(error), run)
             return conclude(result, "partial" if outcome.partial else "ok", run)
@@ -125,6 +136,13 @@ class Server:
         self.runtime.jobs.wait(until - time.monotonic())
         for handler in logging.getLogger("netscli").handlers:
             handler.flush()
+
+    def _for_the_page(self, page: Page | None, value: Any) -> Json:
+        if not (page or isinstance(value, JobResult)):
+            return {}
+        from netscli.mcp.apps import page_data
+
+        return page_data.meta(page, value, self.tools, self.runtime.settings)
 
     def _entry(self, tool: ListedTool, revision: str) -> Json:
         entry: Json = {

@@ -11,7 +11,7 @@ from typing import Any
 
 from netscli.core.error_messages import user_message
 from netscli.core.text import quoted
-from netscli.mcp import extensions, jsonrpc, prompts, revisions
+from netscli.mcp import extensions, jsonrpc, prompts, resources, revisions
 from netscli.mcp.extensions import NO_EXTENSIONS, TASK_METHODS, Extensions
 from netscli.mcp.jsonrpc import (
     INTERNAL_ERROR,
@@ -38,17 +38,13 @@ FinishAll = Callable[[Json | list[Json] | None], None]
 
 MAX_BATCH = 100
 CACHEABLE = {"ttlMs": 3_600_000, "cacheScope": "private"}
-# Some clients ask for these whatever the server declares, and show the error to the user.
-EMPTY_LISTS = {
-    "resources/list": "resources",
-    "resources/templates/list": "resourceTemplates",
-}
 
 
 class Session:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._legacy_revision: str | None = None
+        self._legacy_extensions = NO_EXTENSIONS
         self._cancellers: dict[RequestId, Callable[[], None]] = {}
         self._calls_started = 0
 
@@ -132,7 +128,7 @@ class Session:
         if not isinstance(meta, dict):
             raise RpcError(INVALID_PARAMS, "_meta must be an object.")
         modern = revisions.modern_revision(meta)
-        declared = extensions.of_request(meta) if modern else NO_EXTENSIONS
+        declared = extensions.of_request(meta) if modern else self._legacy_extensions
 
         def answer(result: Json | None) -> None:
             if result is not None and modern:
@@ -165,14 +161,15 @@ class Session:
                 "capabilities": CAPABILITIES | declared.capabilities,
                 "instructions": INSTRUCTIONS,
             }
-        return self._answer_listing(request, revision)
+        return self._answer_listing(request, revision, declared)
 
     def _answer_legacy(self, request: Request) -> Json:
         if request.method == "initialize":
             self._legacy_revision = revisions.negotiate(request.params.get("protocolVersion"))
+            self._legacy_extensions = extensions.of_session(request.params.get("capabilities"))
             return {
                 "protocolVersion": self._legacy_revision,
-                "capabilities": CAPABILITIES,
+                "capabilities": CAPABILITIES | self._legacy_extensions.capabilities,
                 "serverInfo": SERVER_INFO,
                 "instructions": INSTRUCTIONS,
             }
@@ -180,21 +177,17 @@ class Session:
             return {}
         if request.method == "server/discover":
             raise RpcError(INVALID_PARAMS, f"_meta needs {revisions.META_PREFIX}protocolVersion.")
-        return self._answer_listing(request, self._legacy_revision or revisions.LEGACY[-1])
+        revision = self._legacy_revision or revisions.LEGACY[-1]
+        return self._answer_listing(request, revision, self._legacy_extensions)
 
-    def _answer_listing(self, request: Request, revision: str) -> Json:
+    def _answer_listing(self, request: Request, revision: str, declared: Extensions) -> Json:
         if request.method == "tools/list":
-            return {"tools": self._server.list_tools(revision)}
+            return {"tools": self._server.list_tools(revision, declared)}
         if request.method == "prompts/list":
             return prompts.listing(self._server.prompts, revision)
-        if request.method in EMPTY_LISTS:
-            return {EMPTY_LISTS[request.method]: []}
-        if request.method == "resources/read":
-            code = INVALID_PARAMS if revision in revisions.MODERN else revisions.RESOURCE_NOT_FOUND
-            uri = request.params.get("uri")
-            raise RpcError(
-                code, "There are no resources.", {"uri": uri} if type(uri) is str else None
-            )
+        if request.method in resources.METHODS:
+            pages = self._server.app_pages if declared.apps else {}
+            return resources.answer(request, revision, pages)
         raise RpcError(METHOD_NOT_FOUND, f"There is no method {quoted(request.method)}.")
 
     def _call_tool(

@@ -4,13 +4,17 @@ import json
 import re
 import subprocess
 import zipfile
+from typing import get_args
 
 import pytest
 
 from netscli import __version__
+from netscli.capability.declaration import Page
 from tests import smoke
 from tests.core.capture.files import ethernet, ipv4, pcap, udp
 from tests.install import installed
+from tests.mcp.conversation import APPS, declaring
+from tests.mcp.test_apps import drawn
 from tests.network.lab import PUBLIC_IP, SUBNET
 
 BUNDLES = ("uv bundle", "binary bundle")
@@ -133,6 +137,20 @@ def test_the_standalone_build_has_what_its_tools_import_on_first_use(lab, serve)
     assert hosts[lab.web.ip]["hostname"] == "web.office.test"
     assert lab.web.ip in json.dumps(server.call("dns_lookup", host="web.office.test"))
     assert "Office Printer" in json.dumps(server.call("discover_mdns"))
+
+
+@pytest.mark.parametrize("route", ["pip/bin", "standalone", *BUNDLES])
+def test_an_installed_server_has_its_pages_and_draws_for_them(lab, serve, route):
+    if route in BUNDLES:
+        _, command, environment = launch(route)
+    else:
+        command, environment = [installed(f"{route}/netscli"), "serve"], {"PATH": ""}
+    server, meta = serve(command=command, revision=None, **environment), {"_meta": declaring(APPS)}
+    for page in get_args(Page):
+        read = server.ask("resources/read", meta | {"uri": f"ui://netscli/{page}"})
+        assert "mountFrame({" in read["result"]["contents"][0]["text"]
+    call = {"name": "discover_network", "arguments": {"subnet": lab.web.ip}}
+    assert lab.web.ip in drawn(server.ask("tools/call", meta | call)["result"])
 
 
 def test_the_standalone_build_prints_tables_and_yaml(lab):

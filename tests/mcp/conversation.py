@@ -13,6 +13,7 @@ from netscli.runtime import Runtime
 LEGACY = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]
 MODERN = "2026-07-28"
 VERSION = "io.modelcontextprotocol/protocolVersion"
+APPS = {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;profile=mcp-app"]}}
 TASKS = {"io.modelcontextprotocol/tasks": {}}
 MODERN_META = {VERSION: MODERN, "io.modelcontextprotocol/clientCapabilities": {}}
 

@@ -65,6 +65,7 @@ WHY = Capability(
             "machine's settings and proxy, DNS, the path, loss, MTU, TLS and the service's own "
             'answer, and names the root cause with evidence. "inconclusive" means not known. Takes '
             "up to 15 s.",
+            page="diagnosis",
         )
     ],
     command=Command(

@@ -33,6 +33,7 @@ DISCOVER = Capability(
             "ignore ping. Start here to learn what is on the network. A host with confirmed=false "
             "may not be there. An IPv6 /64 is searched by multicast, which is not exhaustive.",
             run="netscli.features.discover.run:discover",
+            page="devices",
         )
     ],
     command=Command(

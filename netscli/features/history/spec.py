@@ -52,6 +52,7 @@ DEVICES = Capability(
             "List the devices that earlier scans saw, with names, vendor, kind, services, and when "
             "each was first and last seen. Sends nothing.",
             fixed={"max_limit": MAX_TOOL_ROWS},
+            page="devices",
         )
     ],
     command=Command(

@@ -89,6 +89,7 @@ MONITOR = Capability(
             "and percentiles. A long run becomes a job.",
             run="netscli.features.monitor.run:monitor_for_an_assistant",
             may_outlast_call=True,
+            page="timeline",
         )
     ],
     command=Command(

@@ -32,6 +32,7 @@ SWEEP = Capability(
             Effects.SENDS_PROBES,
             "Find the hosts on a subnet and scan each one's TCP ports. Hosts with none open are "
             "kept.",
+            page="devices",
         )
     ],
     command=Command(

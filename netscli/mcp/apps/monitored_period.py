@@ -1,0 +1,55 @@
+"""One run of the monitor as a period: the events from its report, the samples from the history."""
+
+import math
+from datetime import datetime
+from pathlib import Path
+
+from netscli.features.monitor.results import MonitorReport
+from netscli.features.report.timeline import COLUMNS
+from netscli.inventory import samples
+from netscli.inventory.samples import Mark, MonitoredPeriod
+
+
+def period_of(report: MonitorReport, history_file: Path | None) -> MonitoredPeriod:
+    began = _unix(report.start)
+    start, end = int(began), int(began + report.seconds) + 1
+    recorded = samples.periods(history_file, start, columns=COLUMNS) if history_file else []
+    # A long sleep divides a run into several periods. Other runs leave their samples there too.
+    parts = [part for part in reversed(recorded) if part.start < end]
+    step_s = max([math.ceil((end - start) / COLUMNS), *(part.step_s for part in parts)])
+    period = MonitoredPeriod(start, end, step_s, {}, _marks(report))
+    targets_first = sorted(report.series, key=lambda series: series.kind != "target")
+    for name in (series.name for series in targets_first):
+        for part in parts:
+            for number, bucket in part.series.get(name, {}).items():
+                if (at := max(start, part.start + number * part.step_s)) < end:
+                    buckets = period.series.setdefault(name, {})
+                    buckets.setdefault((at - start) // step_s, samples.SampleBucket()).add(bucket)
+    return period
+
+
+def _marks(report: MonitorReport) -> list[Mark]:
+    marks = [
+        Mark(
+            "outage",
+            _unix(outage.start),
+            outage.target,
+            outage.seconds,
+            outage.where if outage.placed else "unknown",
+            " ".join(filter(None, (outage.summary, outage.diagnosis))),
+        )
+        for outage in report.outages
+    ]
+    marks += [
+        Mark("gap", _unix(gap.start), "", gap.seconds, None, gap.summary) for gap in report.gaps
+    ]
+    marks += [
+        Mark("route_change", _unix(change.start), change.target, 0, None, change.summary)
+        for change in report.route_changes
+    ]
+    marks += [Mark("roam", _unix(roam.start), "", 0, None, roam.summary) for roam in report.roams]
+    return sorted(marks, key=lambda mark: mark.start)
+
+
+def _unix(timestamp: str) -> float:
+    return datetime.fromisoformat(timestamp).timestamp()
