@@ -145,6 +145,11 @@ def test_the_csv_has_one_field_to_a_column_and_no_formula(tab):
     assert tab.download("#download").decode("utf-8-sig").split() == [",".join(rows["fd00::10"])]
 
 
+def test_an_empty_history_offers_no_csv(tab):
+    tab.open(samples.page_of([]))
+    assert tab.of(".bar button", "it.checkVisibility()") == [False, True]
+
+
 def test_a_short_table_takes_only_the_room_of_its_rows(tab):
     tab.open(samples.page_of(samples.office()[:4]))
     spare = tab.of(".scrolls", "it.clientHeight - it.firstElementChild.offsetHeight")

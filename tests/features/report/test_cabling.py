@@ -175,6 +175,17 @@ def test_a_box_leads_to_its_device_or_else_to_its_rows(tab, way):
 
 
 @slow
+def test_pointing_at_a_line_names_its_ports(tab):
+    show(tab, collected([("core", "edge")]))
+    middle = "it.getPointAtLength(it.getTotalLength() / 2).matrixTransform(it.getScreenCTM())"
+    tab.of(".drawing", "it.scrollIntoView()")
+    [point] = tab.of(".drawing .wire", f"(at => [at.x, at.y])({middle})")
+    tab.click_at(*map(round, point))
+    tab.settle()
+    assert tab.of(".drawing g:hover title", "it.textContent") == ["core Gi1/0/1 to edge Gi1/0/1"]
+
+
+@slow
 def test_sixty_switches_fit_the_page_until_full_size_is_asked_for(tab):
     show(tab, collected(cablings.campus(3, 17)))
     fits = "it.scrollWidth == it.clientWidth"
