@@ -14,6 +14,7 @@ from netscli.tui.spec import UiArgs
 log = logging.getLogger(__name__)
 
 SWITCH_INTERVAL_S = 0.001  # A key waits this long for a busy scan, each time it needs the GIL.
+FRAMES_PER_S = 250  # A key that changes the layout waits for several. An idle screen draws none.
 
 
 def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
@@ -22,6 +23,7 @@ def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
     _require_a_terminal()
     if call.runtime.settings.colour is not False:
         os.environ.pop("NO_COLOR", None)  # Textual would obey even an empty one.
+    os.environ.setdefault("TEXTUAL_FPS", str(FRAMES_PER_S))
     from netscli.tui.app import NetscliApp
 
     # Textual draws on standard error, which is where --debug writes.

@@ -43,6 +43,7 @@ KEYS = {
     "change tab": [*"3131"],
     "change theme": [*"ddd"],
     "label": ["l", *"ab", ESC],
+    "a bare Esc": [ENTER, "\x1b"] * 2,
 }
 COMMANDS = {"p": b"netscli ping", "t": b"netscli trace", "w": b"netscli why", "s": b"netscli scan"}
 
