@@ -4,13 +4,13 @@ Only the names in `__all__` are public. Every other module is internal. The name
 declarations in `features/`, on first use; `__init__.pyi` lists them with their types.
 """
 
-from importlib import import_module
-from importlib.util import find_spec
-
 __version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> object:
+    from importlib import import_module
+    from importlib.util import find_spec
+
     # `from netscli import settings` asks here first, and must not load every declaration.
     is_module = name.isidentifier() and find_spec(f"netscli.{name}")
     if "__all__" not in globals() and not is_module:

@@ -1,9 +1,15 @@
 """The program's entry point."""
 
 import gc
+import sys
+
+from netscli import __version__
 
 
 def main() -> None:
+    if sys.argv[1:] in (["--version"], ["-V"]):  # The parser knows it too, but is slow to load.
+        print(f"netscli {__version__}")
+        return
     gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
     from netscli.cli import main as cli
 

@@ -1,6 +1,5 @@
 """Finds the declarations: each is a global of some package's `spec` module."""
 
-import pkgutil
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import TypeVar
@@ -15,6 +14,8 @@ FRONT_ENDS = ("netscli.cli", "netscli.mcp", "netscli.flows", "netscli.tui")
 
 
 def feature_packages() -> list[str]:
+    import pkgutil  # A command that is in the index starts without it.
+
     folders = pkgutil.iter_modules(import_module(FEATURES).__path__)
     return sorted(f"{FEATURES}.{folder.name}" for folder in folders)
 
@@ -37,8 +38,12 @@ def declared_as(kind: type[T], packages: Iterable[str]) -> Iterator[T]:
 
 def commands(likely: str = "") -> Iterator[tuple[Command, Capability]]:
     """The package that declares `likely` comes first, so that looking for one loads little."""
-    packages = [*feature_packages(), *FRONT_ENDS]
-    packages.sort(key=lambda package: package != index.COMMANDS.get(likely))
-    for capability in declared(packages):
+    for capability in declared(_packages(first=index.COMMANDS.get(likely))):
         if capability.command:
             yield capability.command, capability
+
+
+def _packages(first: str | None) -> Iterator[str]:
+    if first:
+        yield first
+    yield from (package for package in (*feature_packages(), *FRONT_ENDS) if package != first)

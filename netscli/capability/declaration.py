@@ -1,19 +1,19 @@
 """The parts of a declaration. Code is named as "module:name", and loaded when it is first run."""
 
 import enum
-import logging
 from collections.abc import Mapping, Sequence
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from netscli.capability.parameters import Args, FrontEnd, Parameter, offered_by, run_options
+from netscli.core.debug_log import DebugLog
 from netscli.core.events import Event
 from netscli.core.results import Outcome
 from netscli.runtime import Call
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 Toolset = Literal[
     "network", "diagnostics", "history", "capture", "devices", "netbox", "nautobot", "netbird",
@@ -22,6 +22,12 @@ Toolset = Literal[
 Page = Literal["devices", "diagnosis", "timeline"]  # Each is a script in `mcp/apps`.
 STRUCTURED = ("json", "yaml")
 TABULAR = (*STRUCTURED, "csv", "md")
+
+
+def load(reference: str) -> Any:
+    """What "module:name" names."""
+    module, _, name = reference.partition(":")
+    return getattr(import_module(module), name)
 
 
 class Effects(enum.Enum):
@@ -113,7 +119,7 @@ class Capability(Struct, frozen=True, kw_only=True):
     def perform(self, args: Args, call: Call, instead: str | None = None) -> Outcome[Any]:
         call.run.configure(**run_options(args))
         log.debug("Running %s", instead or self.run)
-        outcome: Outcome[Any] = resolve_name(instead or self.run)(args, call)
+        outcome: Outcome[Any] = load(instead or self.run)(args, call)
         log.debug("Finished: partial=%s, counts=%s", outcome.partial, outcome.counts)
         return outcome
 

@@ -1,19 +1,18 @@
 """The `netscli` command: run one capability, print its outcome, and choose the exit status."""
 
-import logging
 import os
 import signal
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 from netscli import __version__
-from netscli.capability.declaration import Capability, Command
+from netscli.capability.declaration import Capability, Command, load
 from netscli.cli.parser import Parser, arguments_of, parse, settings_of
 from netscli.cli.progress import ProgressBar
+from netscli.core.debug_log import DebugLog
 from netscli.core.error_messages import user_message
 from netscli.core.errors import CouldNotTest, InvalidInput, NetscliError, UsageError
 from netscli.core.events import Event
@@ -22,13 +21,12 @@ from netscli.core.run import Run
 from netscli.core.system.descriptors import raise_descriptor_limit
 from netscli.core.text import printable
 from netscli.output import streams
-from netscli.output.log import DEBUG_FORMAT, log_to
 from netscli.output.screen import Screen
 from netscli.output.view import FAILED, INTERRUPTED, OK, PARTIAL, View
 from netscli.runtime import Call, Runtime
 from netscli.settings.values import Values
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 def main() -> NoReturn:
@@ -64,14 +62,16 @@ def _execute(command: Command, capability: Capability, typed: Namespace) -> int:
         streams.escape_for_a_legacy_code_page("json")
     values = Values(settings_of(command, typed), typed.env_file)
     if typed.debug:
-        log_to(logging.StreamHandler(), "debug", DEBUG_FORMAT, values.secrets())
+        from netscli.output.log import debug_to_stderr
+
+        debug_to_stderr(values.secrets())
         log.debug("netscli %s, Python %s", __version__, sys.version)
         log.debug("Env file: %s", values.env_file)
     runtime = Runtime.from_values(values)
     args = arguments_of(capability, typed)
     args.check_usage()
     colour = runtime.settings.colour
-    view: View[Any, Any] = (resolve_name(command.view) if command.view else View)(args, colour)
+    view: View[Any, Any] = (load(command.view) if command.view else View)(args, colour)
     live = Screen(sys.stdout, colour, carries_on=view.outlives_reader)
     reader_left = False
 

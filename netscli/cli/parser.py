@@ -10,6 +10,7 @@ from argparse import (
     RawDescriptionHelpFormatter,
 )
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,6 +21,7 @@ from netscli.capability.parameters import REQUIRED, Args, OneOf, Parameter
 from netscli.cli import flags
 from netscli.core.errors import InvalidInput
 from netscli.core.text import nearest, printable, quoted
+from netscli.output.streams import terminal_width
 from netscli.output.view import USAGE
 
 DESCRIPTION = "Find out what is on your network, and why something does not work."
@@ -38,7 +40,7 @@ class Parser(ArgumentParser):
     def __init__(self, prog: str, **details: Any) -> None:
         super().__init__(
             prog,
-            formatter_class=RawDescriptionHelpFormatter,
+            formatter_class=partial(RawDescriptionHelpFormatter, width=terminal_width() - 2),
             allow_abbrev=False,  # Or a new flag would break scripts that shortened an old one.
             add_help=False,
             **details,

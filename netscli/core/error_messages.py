@@ -1,11 +1,10 @@
 """What a caller is told about an exception."""
 
-import logging
-
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import NetscliError
 from netscli.core.system import backend
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 def user_message(error: Exception) -> str:

@@ -11,13 +11,13 @@ from netscli.core.text import as_ranges, quoted
 _ITEM = r"(?:[0-9]{0,3}-[0-9]{0,3}|[0-9]{1,3}|\*)"
 _OCTET = rf"{_ITEM}(?:,{_ITEM}){{0,255}}"
 # The first octet is one number, or the row "5,10.0.0.1" of a table would name 5.0.0.1.
-OCTET_RANGES = re.compile(rf"[0-9]{{1,3}}(?:\.{_OCTET}){{3}}")
-_PLAIN = re.compile(r"[0-9.]+[0-9](?:-[0-9]+)?")  # An address, or a range in its last octet.
+OCTET_RANGES = rf"[0-9]{{1,3}}(?:\.{_OCTET}){{3}}"
+_PLAIN = r"[0-9.]+[0-9](?:-[0-9]+)?"  # An address, or a range in its last octet.
 
 
 def expand(text: str, limit: int) -> Iterator[str]:
     """The addresses, ranges and subnets that it stands for. Any other text stands for itself."""
-    if _PLAIN.fullmatch(text) or not OCTET_RANGES.fullmatch(text):
+    if re.fullmatch(_PLAIN, text) or not re.fullmatch(OCTET_RANGES, text):
         yield text
         return
     written = text.split(".")

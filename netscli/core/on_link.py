@@ -1,10 +1,10 @@
 """What this machine's own links say about a target: the facts that the policy decides on."""
 
-import logging
 from ipaddress import IPv6Interface, ip_address
 
 from msgspec.structs import replace
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, Refused
 from netscli.core.run_state import RunState
 from netscli.core.system import interfaces
@@ -12,7 +12,7 @@ from netscli.core.system.interfaces import Adapter
 from netscli.core.targets import MAX_ADDRESSES, Address, Span, parse_target
 from netscli.core.text import quoted, some_of
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 def without_reserved_ends(span: Span) -> Span:

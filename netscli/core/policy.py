@@ -5,7 +5,6 @@ once, and the address that was checked is the address that is probed. Work is co
 expanded.
 """
 
-import logging
 import socket
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, IPv6Interface, ip_address
@@ -15,6 +14,7 @@ from msgspec.structs import replace
 
 from netscli.core import on_link
 from netscli.core.address_rules import METADATA_ADDRESSES, TargetList, subtract, why_not_local
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, LookupFailed, NotLocal, Refused
 from netscli.core.ports import HIGHEST_PORT, PortList, parse_ports
 from netscli.core.run_state import RunState
@@ -24,7 +24,7 @@ from netscli.core.targets import MAX_ADDRESSES as MAX_ADDRESSES
 from netscli.core.targets import Address, HostSpec, Span, parse_host, parse_target
 from netscli.core.text import counted, some_of
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 DEFAULT_MAX_PORTS = 4_096
 MAX_HOSTS_TIMES_PORTS = 2**22

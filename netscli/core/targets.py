@@ -21,20 +21,21 @@ Targets = OneTarget | Iterable[OneTarget]
 MAX_ADDRESSES = 65_536
 MAX_TARGET_CHARACTERS = 2048
 
-_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://(?:[^/?#]*@)?([^/?#]*)(?:[/?#].*)?", re.DOTALL)
+# Not compiled here, since every command loads this module and most need few of them.
+_URL = r"(?s)[a-zA-Z][a-zA-Z0-9+.-]*://(?:[^/?#]*@)?([^/?#]*)(?:[/?#].*)?"
 _PORT = r"([0-9]{1,5}|[a-zA-Z][a-zA-Z0-9-]*)"
-_BRACKETED = re.compile(rf"\[([^\]]*)\](?::{_PORT})?")
-_WITH_PORT = re.compile(rf"([^:]*):{_PORT}")
-_NAME = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
+_BRACKETED = rf"\[([^\]]*)\](?::{_PORT})?"
+_WITH_PORT = rf"([^:]*):{_PORT}"
+_NAME = r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?"
 # The C library reads any name that ends like this as an address: 010.0.0.1, 0x7f.1, 2130706433.
-_NUMERIC_ENDING = re.compile(r"(?:^|\.)(?:[0-9-]+|0x[0-9a-f]*)\.?$")
-_DASHED = re.compile(r"([0-9]+(?:\.[0-9]+){3}) ?[-\N{EN DASH}] ?([0-9.]+)")
-_DASHED_IPV6 = re.compile(r"([0-9a-f]*:[0-9a-f:]+)[-\N{EN DASH}]([0-9a-f:]+)(?:%(.+))?", re.I)
-_WORD = re.compile(r"[^,; ]+")
-_OCTET_RANGES_OR_WORD = re.compile(rf"[\"']?{OCTET_RANGES.pattern}[\"']?(?![^,; ])|{_WORD.pattern}")
-_DOTTED = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
+_NUMERIC_ENDING = r"(?:^|\.)(?:[0-9-]+|0x[0-9a-f]*)\.?$"
+_DASHED = r"([0-9]+(?:\.[0-9]+){3}) ?[-\N{EN DASH}] ?([0-9.]+)"
+_DASHED_IPV6 = r"(?i)([0-9a-f]*:[0-9a-f:]+)[-\N{EN DASH}]([0-9a-f:]+)(?:%(.+))?"
+_WORD = r"[^,; ]+"
+_OCTET_RANGES_OR_WORD = rf"[\"']?{OCTET_RANGES}[\"']?(?![^,; ])|{_WORD}"
+_DOTTED = r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}"
 # No host's address begins like this. ifconfig writes masks in hexadecimal on macOS.
-_MASK = re.compile(r"(?:255|25[24]|24[08]|0)(?:\.[0-9]{1,3}){3}|0xf[0-9a-f]{7}", re.I)
+_MASK = r"(?i)(?:255|25[24]|24[08]|0)(?:\.[0-9]{1,3}){3}|0xf[0-9a-f]{7}"
 _MASK_WORDS = ("mask", "netmask")
 _ONE_HOST_MASKS = ("255.255.255.255", "0.0.0.0")  # As a netmask, and as a wildcard mask.
 
@@ -80,11 +81,11 @@ class Span(Struct, frozen=True):
 def parse_target(text: str) -> HostSpec | Span:
     """A host, a subnet with a prefix length or a mask, or a range such as `10.0.0.5-20`."""
     text = _with_prefix_length(_trimmed(text))
-    if dashed := _DASHED.fullmatch(text):
+    if dashed := re.fullmatch(_DASHED, text):
         return _parse_dashed(text, dashed[1], dashed[2])
-    if dashed := _DASHED_IPV6.fullmatch(text):
+    if dashed := re.fullmatch(_DASHED_IPV6, text):
         return _parse_dashed_ipv6(text, *dashed.groups())
-    if "/" in text and not _URL.fullmatch(text):
+    if "/" in text and not re.fullmatch(_URL, text):
         return _parse_subnet(text)
     return parse_host(text)
 
@@ -92,16 +93,16 @@ def parse_target(text: str) -> HostSpec | Span:
 def parse_host(text: str) -> HostSpec:
     """An address or name, also with brackets, a zone, a port or service, or inside a URL."""
     host = text = _trimmed(text)
-    url = _URL.fullmatch(text)
+    url = re.fullmatch(_URL, text)
     if url:
         if "\\" in text:
             raise InvalidInput("Programs disagree on a URL with a backslash. Give the host alone.")
         host = url[1].replace("%25", "%")
     elif (
         "/" in _with_prefix_length(text)
-        or _DASHED.fullmatch(text)
-        or _DASHED_IPV6.fullmatch(text)
-        or (OCTET_RANGES.fullmatch(text) and not _DOTTED.fullmatch(text))
+        or re.fullmatch(_DASHED, text)
+        or re.fullmatch(_DASHED_IPV6, text)
+        or (re.fullmatch(OCTET_RANGES, text) and not re.fullmatch(_DOTTED, text))
     ):
         raise InvalidInput(
             f"{quoted(text)} is not one host. Give a single address or name; "
@@ -109,7 +110,7 @@ def parse_host(text: str) -> HostSpec:
         )
 
     port = None
-    if split := _BRACKETED.fullmatch(host) or _WITH_PORT.fullmatch(host):
+    if split := re.fullmatch(_BRACKETED, host) or re.fullmatch(_WITH_PORT, host):
         host, port = split[1], parse_port(split[2]) if split[2] else None
 
     # A URL is not repeated in the result, since it may hold a password.
@@ -121,7 +122,7 @@ def parse_host(text: str) -> HostSpec:
         address, zone = _parse_ipv6(host)
         return HostSpec(address=address, zone=zone, port=port, reading=reading)
     name = _ascii_name(host)
-    if _NUMERIC_ENDING.search(name):
+    if re.search(_NUMERIC_ENDING, name):
         return HostSpec(address=_parse_ipv4(name), port=port, reading=reading)
     return HostSpec(name=name, port=port, reading=reading)
 
@@ -154,11 +155,11 @@ def each_target(words: Iterable[str]) -> list[str]:
 
 def split_targets(text: str, *, with_octet_ranges: bool = False) -> list[str]:
     """The targets in a list separated by commas, semicolons or spaces. A mask joins its address."""
-    if _URL.fullmatch(text := text.strip()) and " " not in text:
+    if re.fullmatch(_URL, text := text.strip()) and " " not in text:
         return [text]
     words = " ".join(text.split())
     joined = re.sub(r"(?<=[0-9]) ?([-/\N{EN DASH}]) ?(?=[0-9])", r"\1", words)
-    found = (_OCTET_RANGES_OR_WORD if with_octet_ranges else _WORD).finditer(joined)
+    found = re.finditer(_OCTET_RANGES_OR_WORD if with_octet_ranges else _WORD, joined)
     targets: Iterator[str] = filter(None, (word[0].strip("\"'") for word in found))
     if with_octet_ranges:
         targets = (part for word in targets for part in octet_ranges.expand(word, MAX_ADDRESSES))
@@ -167,7 +168,7 @@ def split_targets(text: str, *, with_octet_ranges: bool = False) -> list[str]:
 
 def is_mask(text: str) -> bool:
     """Whether it looks like a netmask or a wildcard mask, valid or not."""
-    return bool(_MASK.fullmatch(text))
+    return bool(re.fullmatch(_MASK, text))
 
 
 def require_no_mask(text: str) -> None:
@@ -196,7 +197,7 @@ def _joined_to_masks(words: Iterable[str]) -> list[str]:
     for word in words:
         if is_mask(word) and joined:
             place = -2 if len(joined) > 1 and joined[-1].lower() in _MASK_WORDS else -1
-            if _DOTTED.fullmatch(address := joined[place]):
+            if re.fullmatch(_DOTTED, address := joined[place]):
                 joined[place:] = [f"{address}/{_prefix_length(address, word)}"]
                 continue
         joined.append(word)
@@ -230,7 +231,7 @@ def _ascii_name(text: str) -> str:
     # Converted before any check, because the resolver would turn look-alike digits into real ones.
     with suppress(UnicodeError):
         name = (text if text.isascii() else text.encode("idna").decode()).lower()
-        if _NAME.fullmatch(name) and len(name.rstrip(".")) <= 253:
+        if re.fullmatch(_NAME, name) and len(name.rstrip(".")) <= 253:
             return name
     raise InvalidInput(f"{quoted(text)} is not an IP address or a host name.")
 

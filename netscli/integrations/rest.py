@@ -4,7 +4,6 @@ A token goes only to the configured URL: no redirect is followed, and no link in
 as an address. Reads are retried. A write is sent once, and if no answer comes, we say so.
 """
 
-import logging
 import socket
 import ssl
 import threading
@@ -20,13 +19,14 @@ import msgspec
 from msgspec import Struct
 
 from netscli import __version__
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, NetscliError
 from netscli.core.run import TICK_S, Run
 from netscli.core.text import capped, printable, quoted
 from netscli.core.threads import Task
 from netscli.settings.endpoint import Endpoint
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_REPLY_BYTES = 10 * 2**20
 MAX_PAGES = 1000

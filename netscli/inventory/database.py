@@ -1,6 +1,5 @@
 """The SQLite file: its schema, its transactions, and what to say when it cannot be used."""
 
-import logging
 import os
 import re
 import shlex
@@ -11,12 +10,13 @@ from pathlib import Path
 
 import msgspec
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import NetscliError
 from netscli.core.system import backend
 from netscli.core.system.ownership import give_to_user, make_folder
 from netscli.inventory.locking import queued
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 APPLICATION_ID = int.from_bytes(b"nets")
 # Step N takes a file from version N to N + 1. A step that has been released is never edited.

@@ -1,18 +1,18 @@
 """Writes one scan into the store, in one transaction."""
 
-import logging
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.identify import vendors
 from netscli.inventory import database, networks, rows, spans
 from netscli.inventory.records import Observation, Period, StoredDevice, StoredNetwork
 from netscli.inventory.results import InventoryChange
 from netscli.inventory.rules import NetworkUpdate
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 # Counted in days on which something was scanned, so that a wrong clock cannot empty the store.
 KEPT_DAYS = 400

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
-from pkgutil import resolve_name
 from typing import get_args
 
 from netscli.capability import catalogue
-from netscli.capability.declaration import Capability, Effects, GeneratedTools, Tool, Toolset
+from netscli.capability.declaration import Capability, Effects, GeneratedTools, Tool, Toolset, load
 from netscli.core.errors import InvalidInput
 from netscli.core.text import quoted
 from netscli.mcp import spec
@@ -38,7 +37,7 @@ def select_tools(
     declared.sort(key=lambda tool: tool.declared.effects is not Effects.SENDS_PROBES)
     for generated in catalogue.declared_as(GeneratedTools, packages):
         if generated.toolset in chosen:
-            declared += _tools_of(resolve_name(generated.generate)(integrations))
+            declared += _tools_of(load(generated.generate)(integrations))
     tools = {
         tool.name: tool
         for toolset in chosen

@@ -43,3 +43,7 @@ def log_to(handler: logging.Handler, level: str, line_format: str, secrets: Iter
     logger = logging.getLogger("netscli")
     logger.handlers, logger.propagate = [handler], False
     logger.setLevel(level.upper())
+
+
+def debug_to_stderr(secrets: Iterable[str]) -> None:
+    log_to(logging.StreamHandler(), "debug", DEBUG_FORMAT, secrets)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, TextIO
 
 from netscli.core.text import printable
 from netscli.output.cells import Cell, Column
+from netscli.output.streams import terminal_width
+from netscli.output.table import lay_out, styled
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -35,6 +37,10 @@ class Screen:
             highlight=False,
         )
 
+    @property
+    def width(self) -> int:
+        return self.console.width if self._colour else terminal_width()
+
     def line(self, text: str = "", style: str = "") -> None:
         """Never broken, so that a command in it can be pasted."""
         try:
@@ -48,13 +54,11 @@ class Screen:
 
     def table(self, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]) -> None:
         """A column with nothing in it is left out, and so is a table with no rows."""
-        from netscli.output.table import lay_out
-
-        for line in lay_out(columns, list(rows), self.console):
+        for line in lay_out(columns, list(rows), self.width):
             if self._colour:
-                self.console.print(line, soft_wrap=True)
+                self.console.print(styled(line), soft_wrap=True)
             else:
-                print(line.plain, file=self._stream)
+                print("".join(text for text, _ in line), file=self._stream)
 
     def section(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
         """A table and an empty line, if there are any rows."""

@@ -2,10 +2,14 @@
 
 import codecs
 import io
+import os
 import sys
+from contextlib import suppress
 from typing import Literal
 
 from netscli.core.system import backend
+
+USUAL_WIDTH = 80
 
 
 def prepare() -> None:
@@ -14,6 +18,16 @@ def prepare() -> None:
         sys.stdout = backend.host.output_stream(sys.stdout)
     if isinstance(sys.stderr, io.TextIOWrapper):
         sys.stderr = backend.host.output_stream(sys.stderr)
+
+
+def terminal_width() -> int:
+    """Also when the output goes to a pager. shutil looks only at that, and is slow to load."""
+    if (columns := os.environ.get("COLUMNS", "")).isdecimal() and int(columns):
+        return int(columns)
+    for descriptor in range(3):
+        with suppress(OSError):
+            return os.get_terminal_size(descriptor).columns or USUAL_WIDTH
+    return USUAL_WIDTH
 
 
 def escape_for_a_legacy_code_page(language: Literal["json", "toml"]) -> None:

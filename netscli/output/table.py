@@ -1,48 +1,64 @@
 """Borderless tables that fit the terminal.
 
-rich measures and wraps the text. Its own `Table` takes a millisecond a row, and when space is
-short it narrows addresses along with everything else.
+rich's own `Table` takes a millisecond a row, and when space is short it narrows addresses along
+with everything else. It is also slow to load, so we use it only to wrap, and for wide characters.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import zip_longest
-
-from rich.console import Console
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from netscli.core.text import printable
 from netscli.output.cells import Cell, Column
 
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
 GAP = "  "
 NARROWEST = 13
 
+Span = tuple[str, str]  # Text and its style.
+
 
 def lay_out(
-    columns: Sequence[Column], rows: Sequence[Sequence[Cell]], console: Console
-) -> Iterator[Text]:
+    columns: Sequence[Column], rows: Sequence[Sequence[Cell]], room: int
+) -> Iterator[list[Span]]:
     filled = [n for n in range(len(columns)) if any(row[n] not in (None, "") for row in rows)]
     columns = [columns[n] for n in filled]
-    texts = [[_text(row[n]) for n in filled] for row in rows]
+    spans = [[_span(row[n]) for n in filled] for row in rows]
     if any(column.heading for column in columns):
-        texts.insert(0, [Text(column.heading, "bold") for column in columns])
-    natural = [max(cell.cell_len for cell in cells) for cells in zip(*texts, strict=True)]
-    widths = _fit(columns, natural, console.width)
-    for row in texts:
-        parts = [_lines(*cell, console) for cell in zip(row, columns, widths, strict=True)]
-        for cells in zip_longest(*parts):
-            line = Text()
-            for cell, column, width in zip(cells, columns, widths, strict=True):
-                padding = " " * (width - (cell.cell_len if cell else 0))
-                for piece in (padding, cell) if column.right else (cell, padding):
-                    line.append(piece or "")
-                line.append(GAP)
-            line.rstrip()
-            yield line
+        spans.insert(0, [(column.heading, "bold") for column in columns])
+    natural = [max(_width(text) for text, _ in cells) for cells in zip(*spans, strict=True)]
+    widths = _fit(columns, natural, room)
+    for row in spans:
+        parts = map(_lines, (text for text, _ in row), columns, widths)
+        for texts in zip_longest(*parts, fillvalue=""):
+            line: list[Span] = []
+            for text, (_, style), column, width in zip(texts, row, columns, widths, strict=True):
+                cell, padding = (text, style), (" " * (width - _width(text)), "")
+                line += [padding, cell, (GAP, "")] if column.right else [cell, padding, (GAP, "")]
+            yield _without_trailing_space(line)
 
 
-def _text(cell: Cell) -> Text:
+def styled(line: Sequence[Span]) -> "Text":
+    from rich.text import Text
+
+    return Text.assemble(*line)
+
+
+def _span(cell: Cell) -> Span:
     words, style = cell if isinstance(cell, tuple) else (cell, "")
-    return Text("" if words is None else printable(str(words)), style)
+    return "" if words is None else printable(str(words)), style
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def _fit(columns: Sequence[Column], natural: Sequence[int], room: int) -> list[int]:
@@ -60,10 +76,27 @@ def _fit(columns: Sequence[Column], natural: Sequence[int], room: int) -> list[i
     return widths
 
 
-def _lines(cell: Text, column: Column, width: int, console: Console) -> list[Text]:
-    if cell.cell_len <= width:
-        return [cell]
+def _lines(text: str, column: Column, width: int) -> list[str]:
+    if _width(text) <= width:
+        return [text]
     if column.cuts:
-        cell.truncate(width, overflow="ellipsis")
-        return [cell]
-    return list(cell.wrap(console, width, overflow="fold"))
+        from rich.cells import set_cell_size
+
+        return [f"{set_cell_size(text, width - 1)}…"]
+    lines = styled([(text, "")]).wrap(_for_wrapping(), width, overflow="fold")
+    return [line.plain for line in lines]
+
+
+@cache
+def _for_wrapping() -> "Console":
+    from rich.console import Console
+
+    return Console()
+
+
+def _without_trailing_space(line: list[Span]) -> list[Span]:
+    while line:
+        text, style = line.pop()
+        if text := text.rstrip():
+            return [*line, (text, style)]
+    return line

@@ -4,12 +4,12 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-import platformdirs
 from msgspec import Struct
 
 from netscli.core.address_rules import TargetList
 from netscli.core.policy import DEFAULT_MAX_PORTS
 from netscli.core.ports import HIGHEST_PORT
+from netscli.core.system import backend
 from netscli.settings.notify import NotifyUrls
 from netscli.settings.values import Values
 
@@ -38,7 +38,7 @@ def load(flags: Mapping[str, str] | None = None, env_file: Path | None = None) -
 
 
 def read(values: Values) -> Settings:
-    data_folder = platformdirs.user_data_path("netscli", appauthor=False)
+    data_folder = backend.host.user_folder("data")
     toolsets = values.words(values.restriction("NETSCLI_TOOLSETS"))
     notify_urls = values.text("NETSCLI_NOTIFY_URLS")
     settings = Settings(

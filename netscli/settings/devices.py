@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-import platformdirs
 from msgspec import Struct
 
 from netscli.core.errors import InvalidInput
+from netscli.core.system import backend
 from netscli.core.targets import Span
 from netscli.settings.values import Values
 
@@ -37,7 +37,7 @@ def read_devices(values: Values) -> DeviceSettings | None:
         subnets=_subnets(values),
         timeout_s=values.number("NETOPS_TIMEOUT", 30, 3600),
         max_failed_logins=values.number("NETOPS_MAX_FAILED_LOGINS", 3, 65_536),
-        host_keys_folder=platformdirs.user_data_path("netscli", appauthor=False) / "host-keys",
+        host_keys_folder=backend.host.user_folder("data") / "host-keys",
     )
     values.refuse_unknown("NETOPS_")
     return settings

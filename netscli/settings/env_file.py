@@ -4,20 +4,19 @@ import os
 import re
 from pathlib import Path
 
-import platformdirs
 from msgspec import Struct
 
 from netscli.core.errors import InvalidInput
+from netscli.core.system import backend
 from netscli.core.text import read_saved_text
 
 _OUR_NAME = r"(?:NETSCLI|NETBOX|NAUTOBOT|NETBIRD|NETOPS|MCP)_\w+"
 # `$env:NAME`, `%NAME%`, `NAME+`: ours, in another language's syntax.
-_DECORATED_NAME = re.compile(rf"(?:.*\W{_OUR_NAME}.*|{_OUR_NAME}\W.*)", re.A)
+_DECORATED_NAME = rf"(?a)(?:.*\W{_OUR_NAME}.*|{_OUR_NAME}\W.*)"
 # Two on a line, systemd's `Environment=NAME=value`, or the lines after a quote left open.
-_INNER_ASSIGNMENT = re.compile(rf"\b{_OUR_NAME}\s*=", re.A | re.I)
+_INNER_ASSIGNMENT = rf"(?ai)\b{_OUR_NAME}\s*="
 # The usual .env syntax, but with no escapes, so that "C:\new" holds no newline.
-_STATEMENT = re.compile(
-    r"""
+_STATEMENT = r"""(?xm)
     (?: export [^\S\n]+ (?=\S) )?+
     (?:
         (?: '(?P<quoted_name> [^']+ )' | (?!') (?P<name> [^=\#\s]+ ) ) [^\S\n]* =
@@ -25,9 +24,7 @@ _STATEMENT = re.compile(
           | (?! [^\S\n]* ['"] ) (?P<bare> .*? ) (?= [^\S\n]\# | $ ) )
     )?
     [^\S\n]* (?P<comment> \#.* )? $ \s*
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
+    """
 # The ends of the names of settings whose values can hold a space and a #.
 _FREE_TEXT_SETTINGS = ("_PASSWORD", "_PASSPHRASE", "_SECRET", "_FILE", "_DIR", "_DIRS", "_BUNDLE")
 
@@ -44,7 +41,7 @@ def usual_env_file() -> Path | None:
 
     ./.env is never read, since clients start the server inside other people's repositories.
     """
-    path = platformdirs.user_config_path("netscli", appauthor=False) / "netscli.env"
+    path = backend.host.user_folder("config") / "netscli.env"
     try:
         path.lstat()
     except PermissionError:
@@ -63,15 +60,15 @@ def read_env_file(path: Path) -> list[EnvEntry]:
     entries, position = [], len(text) - len(text.lstrip())
     while position < len(text):
         line = text.count("\n", 0, position) + 1
-        match = _STATEMENT.match(text, position)
+        match = re.compile(_STATEMENT).match(text, position)
         name = (match["quoted_name"] or match["name"] or "").upper() if match else ""
-        if not match or _DECORATED_NAME.fullmatch(name):
+        if not match or re.fullmatch(_DECORATED_NAME, name):
             raise InvalidInput(
                 f"Line {line} of {path} is not of the form NAME=value. Write each setting on a "
                 "line of its own, with no set or $env: before it."
             )
         value = match["quoted"][1:-1] if match["quoted"] else (match["bare"] or "").strip()
-        if _INNER_ASSIGNMENT.search(value):
+        if re.search(_INNER_ASSIGNMENT, value):
             raise InvalidInput(
                 f"Line {line} of {path} has a setting inside another's value. Close any "
                 "quote, and write each NAME=value on a line of its own."

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Literal
 
-import platformdirs
 from msgspec import Struct
 
 from netscli.core.errors import InvalidInput
+from netscli.core.system import backend
 from netscli.core.text import quoted
 from netscli.settings.devices import DeviceSettings, read_devices
 from netscli.settings.endpoint import Endpoint, api_url
@@ -95,7 +95,7 @@ def _netbox(values: Values) -> NetBoxSettings:
         plugin_discovery=values.boolean("ENABLE_PLUGIN_DISCOVERY"),
         dry_run_script=script,
         dry_run_timeout_s=values.number("DRY_RUN_TIMEOUT", 45, 3600),
-        cache_folder=platformdirs.user_cache_path("netscli", appauthor=False),
+        cache_folder=backend.host.user_folder("cache"),
     )
     values.refuse_unknown("NETBOX_")
     return settings

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import zip_longest
 
 from netscli.core.errors import InvalidInput
@@ -21,10 +22,15 @@ def is_misspelling(written: str, name: str) -> bool:
     """Whether `written` differs from `name` only in case, in punctuation or by a typo."""
     if written == name:
         return False
-    letters, meant = (re.sub("[^A-Z0-9]", "", text.upper()) for text in (written, name))
+    letters, meant = _letters(written), _letters(name)
     if meant == _DENY_LIST:  # Long enough that two typos make no other program's name.
         return bool(_OTHER_WORDS_FOR_IT.fullmatch(letters)) or _is_within(2, letters, meant)
     return _is_within(1, letters, meant)
+
+
+@lru_cache(1024)  # Each name in the environment is compared with several settings.
+def _letters(name: str) -> str:
+    return re.sub("[^A-Z0-9]", "", name.upper())
 
 
 def _is_within(edits: int, written: str, meant: str) -> bool:

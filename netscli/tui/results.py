@@ -3,7 +3,6 @@
 import shlex
 from collections import deque
 from collections.abc import Sequence
-from pkgutil import resolve_name
 from typing import Any
 
 from rich.text import Text
@@ -11,6 +10,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from netscli.capability import Capability
+from netscli.capability.declaration import load
 from netscli.capability.parameters import Args
 from netscli.core.error_messages import user_message
 from netscli.core.events import Event
@@ -47,7 +47,7 @@ class Result:
         """On the work's thread, where the view is loaded too, since that may be slow."""
         command = self._capability.command
         assert command and command.view
-        self.view: View[Any, Any] = resolve_name(command.view)(self._args, False)
+        self.view: View[Any, Any] = load(command.view)(self._args, False)
         self.view.stderr = Transcript()  # What it says there is in the outcome too.
         return self._capability.perform(self._args, call, command.run)
 

@@ -11,13 +11,17 @@ from netscli.core.results import Outcome
 from netscli.core.text import printable
 from netscli.output.cells import Cell, Column
 from netscli.output.screen import Screen
-from netscli.output.table import lay_out
+from netscli.output.table import lay_out, styled
 
 
 class Transcript(Screen):
     def __init__(self) -> None:
         super().__init__(io.StringIO(), colour=False)
         self._parts: list[Text | tuple[Sequence[Column], list[Sequence[Cell]]]] = []
+
+    @property
+    def width(self) -> int:
+        return self.console.width
 
     def line(self, text: str = "", style: str = "") -> None:
         self._parts.append(Text(printable(text), style))
@@ -47,4 +51,4 @@ class Transcript(Screen):
             if isinstance(part, Text):
                 yield from part.wrap(console, console.width, overflow="fold")
             else:
-                yield from lay_out(*part, console)
+                yield from map(styled, lay_out(*part, console.width))

@@ -22,6 +22,7 @@ LONGEST_RUN = ("timeout", "600")
 @dataclass
 class Findings:
     seconds: float
+    cpu_s: float
     peak_mib: float
     hosts: set[str]
     open_ports: dict[tuple[str, int], tuple[str | None, str | None]]  # Product and version.
@@ -67,4 +68,4 @@ def _timed(command):
         _, process.returncode, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started_at
         output.seek(0)
-        return output.read(), seconds, usage.ru_maxrss / 1024
+        return output.read(), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024

@@ -41,29 +41,29 @@ def jobs(lab):
     swept = {(web, port) for port in (22, 80, 443, 6379)}
     swept |= {(walled, 22), (lab.router.ip, 53), (lab.printer.ip, 9100)}
     return [
-        Job("discover the /24", f"discover {SUBNET}", f"-sn {SUBNET}", 0.4, everyone),
+        Job("discover the /24", f"discover {SUBNET}", f"-sn {SUBNET}", 0.3, everyone),
         Job(
             "4,096 ports, with versions",
-            *(f"scan {web} -p 1-4096 --open", f"-sV -p 1-4096 {web}", 0.1),
+            *(f"scan {web} -p 1-4096 --open", f"-sV -p 1-4096 {web}", 0.05),
             *({web}, set(products), products),
         ),
         Job(
             "4,096 ports, firewalled",
-            *(f"scan {walled} -p 1-4096 --open", f"-sT -p 1-4096 {walled}", 0.3),
+            *(f"scan {walled} -p 1-4096 --open", f"-sT -p 1-4096 {walled}", 0.15),
             *({walled}, {(walled, 22)}),
         ),
         Job(
             "65,535 ports, no privileges",
-            *(f"scan {web} {EVERY_PORT}", f"-sT -p- {web}", 1.0, {web}, all_of_web),
+            *(f"scan {web} {EVERY_PORT}", f"-sT -p- {web}", 0.7, {web}, all_of_web),
             prefix=NO_PRIVILEGES,
         ),
         Job(
             "65,535 ports, by SYN",
-            *(f"scan {web} {EVERY_PORT}", f"-sS -p- {web}", 0.8, {web}, all_of_web),
+            *(f"scan {web} {EVERY_PORT}", f"-sS -p- {web}", 0.6, {web}, all_of_web),
         ),
         Job(
             "sweep the /24, 7 ports",
-            *(f"sweep {SUBNET} {SEVEN_PORTS}", f"-sT {SEVEN_PORTS} {SUBNET}", 0.5),
+            *(f"sweep {SUBNET} {SEVEN_PORTS}", f"-sT {SEVEN_PORTS} {SUBNET}", 0.35),
             *(everyone, swept),
         ),
     ]
@@ -80,6 +80,7 @@ def compare(job, lab, runs):
     for found in zip(*pairs, strict=True):
         right = sum(map(job.is_right, found))
         line += f"{median(each.seconds for each in found):7.2f} s {right:2}/{runs:<2}"
+        line += f"{median(each.cpu_s for each in found):5.2f} s"
     verdict = "" if ratio <= job.target_ratio else "  missed"
     print(f"{line}{ratio:7.2f}{job.target_ratio:8}{verdict}", flush=True)
     return all(job.is_right(ours) for ours, _ in pairs)
@@ -89,7 +90,7 @@ if __name__ == "__main__":
     seal.enter()
     with closing(Lab()) as lab:
         netscli("sweep")  # Compiles the bytecode.
-        print(f"{'':29}  netscli right     nmap right  ratio  target")
+        print(f"{'':29}  netscli right   CPU     nmap right   CPU  ratio  target")
         runs = int(sys.argv[1]) if sys.argv[1:] else 5
         right = [compare(job, lab, runs) for job in jobs(lab)]
     sys.exit(0 if all(right) else "netscli gave a wrong answer")

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+from unittest import mock
 
 import pytest
 import yaml
@@ -75,9 +76,8 @@ def test_csv_has_every_key_that_occurs_with_lists_joined_and_nothing_for_no_rows
 @given(st.lists(st.tuples(st.ip_addresses().map(str), st.text(max_size=200)), min_size=1))
 def test_any_table_fits_80_columns_with_its_addresses_whole(rows):
     stream = io.StringIO()
-    screen = Screen(stream, colour=False)
-    screen.console.width = 80
-    screen.table([Column("ADDRESS"), Column("NAME", wraps=True)], rows)
+    with mock.patch.dict(os.environ, COLUMNS="80"):
+        Screen(stream, colour=False).table([Column("ADDRESS"), Column("NAME", wraps=True)], rows)
     assert max(map(cell_len, stream.getvalue().splitlines())) <= 80
     assert all(address in stream.getvalue() for address, _ in rows)
 

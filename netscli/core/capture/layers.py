@@ -1,6 +1,5 @@
 """Shows every field of one packet, layer by layer. scapy dissects it, if it is installed."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
@@ -11,13 +10,14 @@ from netscli.core.capture.listing import row_of
 from netscli.core.capture.report import CaptureReport, Layer
 from netscli.core.capture.saved_file import FilteredReader, SavedFile
 from netscli.core.capture.scapy_loader import scapy
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.protocols.tls_records import ALERT_NAMES, RECORD_NAMES
 from netscli.core.results import Outcome
 from netscli.core.run import Run
 from netscli.core.text import capped, counted
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_OPENED_BYTES = 2048
 MAX_LAYERS, MAX_FIELDS = 24, 64

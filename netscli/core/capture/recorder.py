@@ -1,6 +1,5 @@
 """Records packets from an interface into a new file, until a limit is reached."""
 
-import logging
 import time
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -11,12 +10,13 @@ from msgspec import Struct
 from netscli.core.capture.file import SNAP_LENGTH, CaptureFile, Frame, replacing
 from netscli.core.capture.packets import PacketList
 from netscli.core.capture.source import adapter_named, open_source
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, NetscliError
 from netscli.core.results import Capture, CaptureEnd, Duration, Outcome
 from netscli.core.run import TICK_S, Run
 from netscli.core.text import capped, counted
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 # How long to read what the kernel still holds at the end. A stopped server must exit promptly.
 DRAIN_S, DRAIN_WHEN_STOPPED_S = 2.0, 0.25

@@ -1,6 +1,5 @@
 """Reads a saved capture through a filter, and reports whatever it could not read."""
 
-import logging
 import time
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -12,12 +11,13 @@ from netscli.core.capture.file import LINKTYPE_ETHERNET
 from netscli.core.capture.headers import DECODED_LINKS
 from netscli.core.capture.offline_filter import OfflineFilter
 from netscli.core.capture.reader import Opener, PcapReader, Record
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.run import TICK_S, Run
 from netscli.core.text import counted, printable, some_of
 from netscli.core.threads import Task
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 CHECK_STOP_EVERY, PROGRESS_EVERY = 64, 4096
 WRITER_EXIT_S = 1.0

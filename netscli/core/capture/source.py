@@ -1,18 +1,18 @@
 """Opens an interface for capture: with a packet ring on Linux, and with libpcap elsewhere."""
 
-import logging
 from collections.abc import Iterator
 from typing import Protocol
 
 from netscli.core.capture import libpcap
 from netscli.core.capture.file import SNAP_LENGTH, Frame
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.protocols.packet_socket import Filter
 from netscli.core.system import backend, interfaces
 from netscli.core.system.fix import NeedsFix
 from netscli.core.system.interfaces import Adapter
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 class PacketSource(Protocol):

@@ -1,6 +1,10 @@
 """Looks up the vendor of a MAC address in the IEEE's 24-, 28- and 36-bit assignments."""
 
-from importlib import import_module
+import mmap
+from bisect import bisect_left
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 
 # By MAC prefix. Several are locally administered, and yet say who chose them.
 HYPERVISORS = {
@@ -20,16 +24,34 @@ DOCKER = "02:42:"
 _ASSIGNED_BY_SOFTWARE = (*HYPERVISORS, DOCKER, "FE:54:00", "0A:00:27", "0A:58:", "02:BF:")
 
 
-def load() -> None:
-    """Read the table ahead of need. It is slow, so callers do it while they wait for replies."""
-    import_module("pymanuf")
-
-
+@lru_cache(4096)
 def vendor_of(mac: str | None) -> str | None:
     if mac is None or is_locally_administered(mac):
         return None
-    vendor: str = import_module("pymanuf").lookup(mac)
-    return None if vendor == "unknown" else vendor
+    mac = mac.upper()
+    for prefix in (f"{mac[:13]}0:00/36", f"{mac[:10]}0:00:00/28", mac[:8]):
+        if vendor := _assigned(f"{prefix}\t".encode()):
+            return vendor
+    return None
+
+
+def _assigned(prefix: bytes) -> str | None:
+    table = _table()
+
+    def line_at(offset: int) -> bytes:
+        return table[table.rfind(b"\n", 0, offset) + 1 : table.find(b"\n", offset)]
+
+    line = line_at(bisect_left(range(len(table) - 1), prefix, key=line_at))
+    return line.removeprefix(prefix).decode().strip() if line.startswith(prefix) else None
+
+
+@cache
+def _table() -> mmap.mmap:
+    """pymanuf's list, which is sorted. Importing pymanuf would parse all 60,000 lines."""
+    package = find_spec("pymanuf")
+    assert package and package.origin
+    with Path(package.origin).with_name("manuf.txt").open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def is_locally_administered(mac: str) -> bool:

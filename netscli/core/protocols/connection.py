@@ -1,17 +1,17 @@
 """A buffered TCP connection for protocol clients, which can start TLS."""
 
-import logging
 import re
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.protocols import tls
 from netscli.core.protocols.errors import HungUp, Stalled, UnexpectedReply
 from netscli.core.protocols.tcp import Phase, TcpClient
 from netscli.core.results import Tls
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_MESSAGE_BYTES = 65_536
 MAX_LINES = 200

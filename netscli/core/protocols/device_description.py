@@ -1,12 +1,12 @@
 """Fetches the description that a device announced, from that device and nowhere else."""
 
-import logging
 from contextlib import closing, suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from netscli import __version__
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.identify import http
 from netscli.core.identify.descriptions import parse_dpws_metadata, parse_upnp_description
 from netscli.core.identify.traits import DeviceDescription
@@ -18,7 +18,7 @@ from netscli.core.protocols.url import Url, split_url
 from netscli.core.protocols.ws_discovery import metadata_request
 from netscli.core.run import Run
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_BYTES, MAX_S = 65_536, 1.5
 

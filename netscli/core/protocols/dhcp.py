@@ -4,7 +4,6 @@ Nothing here can build a DHCPREQUEST, so no lease is ever taken. scapy is not us
 the standalone build lacks it and its DHCP layer takes a quarter of a second to load.
 """
 
-import logging
 import os
 import socket
 import struct
@@ -13,13 +12,14 @@ from ipaddress import IPv4Network
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Link
 from netscli.core.protocols import packet_socket
 from netscli.core.protocols.packet_socket import ETHERTYPE_IPV4
 from netscli.core.run import Run
 from netscli.core.system.neighbour import unicast_mac
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 SERVER_PORT, CLIENT_PORT = 67, 68
 BOOTREQUEST, BOOTREPLY, BROADCAST_FLAG = 1, 2, 0x8000

@@ -1,7 +1,6 @@
 """The DNS client: which servers to ask, and one exchange with each over UDP or TCP."""
 
 import itertools
-import logging
 import socket
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,12 +12,12 @@ import dns.exception
 import dns.flags
 import dns.message
 import dns.name
-import dns.query
 import dns.rcode
 from msgspec import Struct
 from msgspec.structs import replace
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import InvalidInput
 from netscli.core.policy import Target
 from netscli.core.protocols.dns_errors import DNSSEC_ERRORS, extended_errors, signature_fault
@@ -27,7 +26,7 @@ from netscli.core.run import Run
 from netscli.core.system import backend, poller
 from netscli.core.system.resolver_settings import ResolverSettings
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 DEFAULT_TIMEOUT_S = 1.5
 DNS_PORT = 53
@@ -59,6 +58,12 @@ class ExchangeFailed(Exception):
 
 class _UndeliveredError(OSError):
     """The query was sent, and an ICMP error came back."""
+
+
+class TimedResponse(Struct, frozen=True):
+    message: dns.message.Message
+    over_tcp: bool
+    rtt_s: float  # Without decoding, which loads a module for each new type of record.
 
 
 class Explanation(Struct, frozen=True):
@@ -111,12 +116,12 @@ def exchange(
     use_tcp: bool = False,
 ) -> dns.message.Message:
     """Ask over UDP until `is_over`, and over TCP if that is truncated. Raises ExchangeFailed."""
-    return exchange_noting_tcp(
+    return timed_exchange(
         server, query, is_over, resend_s=resend_s, tcp_timeout_s=tcp_timeout_s, use_tcp=use_tcp
-    )[0]
+    ).message
 
 
-def exchange_noting_tcp(
+def timed_exchange(
     server: Target,
     query: dns.message.Message,
     is_over: Callable[[], bool],
@@ -124,8 +129,7 @@ def exchange_noting_tcp(
     resend_s: float,
     tcp_timeout_s: float,
     use_tcp: bool,
-) -> tuple[dns.message.Message, bool]:
-    """The response, and whether it came over TCP."""
+) -> TimedResponse:
     asked, was_truncated, text = f"{query.question[0]} to {server_label(server)}", False, ""
     kind: FailureKind
     try:
@@ -135,8 +139,7 @@ def exchange_noting_tcp(
             log.debug("%s: truncated, so asking over TCP", asked)
             response, was_truncated = None, True
         if response is None:
-            ip = f"{server.ip}%{server.scope_id}" if server.scope_id else server.ip
-            response = dns.query.tcp(query, ip, tcp_timeout_s, server.port or DNS_PORT)
+            response = _over_tcp(server, query, tcp_timeout_s)
     except dns.exception.Timeout:
         kind = "timeout"
     except dns.exception.DNSException:
@@ -158,17 +161,25 @@ def exchange_noting_tcp(
         log.debug(
             "%s: %s, %d record sets",
             asked,
-            dns.rcode.to_text(response.rcode()),
-            len(response.answer),
+            dns.rcode.to_text(response.message.rcode()),
+            len(response.message.answer),
         )
-        return response, use_tcp or was_truncated
+        return response
     log.debug("%s: %s %s", asked, kind, text)
     raise ExchangeFailed(kind, text, was_truncated=was_truncated)
 
 
+def _over_tcp(server: Target, query: dns.message.Message, timeout_s: float) -> TimedResponse:
+    from dns.query import tcp  # It loads OpenSSL.
+
+    ip = f"{server.ip}%{server.scope_id}" if server.scope_id else server.ip
+    response = tcp(query, ip, timeout_s, server.port or DNS_PORT)
+    return TimedResponse(response, over_tcp=True, rtt_s=response.time)
+
+
 def _over_udp(
     server: Target, query: dns.message.Message, is_over: Callable[[], bool], resend_s: float
-) -> dns.message.Message:
+) -> TimedResponse:
     """Raises Timeout, Truncated, FormError or OSError."""
 
     def receive(wait_s: float) -> Iterator[bytes]:
@@ -187,9 +198,11 @@ def _over_udp(
         # Connected, so that a closed port is reported.
         sock.connect(server.socket_address(server.port or DNS_PORT))
         send, schedule = partial(sock.send, query.to_wire()), itertools.count(0, resend_s)
+        sent_at = clock.monotonic()
         for datagram in send_and_wait(receive, None, send=send, send_at_s=schedule, done=is_over):
+            rtt_s = clock.monotonic() - sent_at
             if reply := _reply_to(query, datagram):
-                return reply
+                return TimedResponse(reply, over_tcp=False, rtt_s=rtt_s)
     raise dns.exception.Timeout
 
 
@@ -213,7 +226,7 @@ def explain(server: Target, failure: dns.message.Message, rtt_s: float) -> Expla
     def ask(query: dns.message.Message) -> dns.message.Message | None:
         until = clock.monotonic() + wait_s
         with suppress(OSError, dns.exception.DNSException):
-            return _over_udp(server, query, lambda: clock.monotonic() >= until, 2 * wait_s)
+            return _over_udp(server, query, lambda: clock.monotonic() >= until, 2 * wait_s).message
         return None
 
     return explain_by(failure, ask)

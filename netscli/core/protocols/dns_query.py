@@ -1,10 +1,8 @@
 """A question put to a server over the transport chosen for it, and never over a weaker one."""
 
-import logging
-import ssl
 from collections.abc import Sequence
-from contextlib import closing, suppress
-from typing import Literal
+from contextlib import suppress
+from typing import TYPE_CHECKING, Literal
 
 import dns.exception
 import dns.flags
@@ -14,16 +12,18 @@ import dns.rcode
 from msgspec import Struct
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import LookupFailed
 from netscli.core.policy import Target
 from netscli.core.protocols import dns as plain_dns
-from netscli.core.protocols.connection import Connection
 from netscli.core.protocols.errors import BadCertificate, SessionError, Stalled, UnexpectedReply
-from netscli.core.protocols.tcp import TcpClient
 from netscli.core.protocols.url import Url
 from netscli.core.run import TICK_S, Run
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from ssl import SSLContext  # Plain DNS starts without OpenSSL.
+
+log = DebugLog(__name__)
 
 Transport = Literal["udp", "tcp", "tls", "https"]
 
@@ -37,7 +37,7 @@ class Nameserver(Struct, frozen=True):
     target: Target  # Its name, if any, is the one that the certificate must have.
     transport: Transport = "udp"
     path: str = DEFAULT_PATH
-    context: ssl.SSLContext | None = None
+    context: "SSLContext | None" = None
 
     @property
     def port(self) -> int:
@@ -139,9 +139,9 @@ def _ask(server: Nameserver, query: dns.message.Message, run: Run) -> DnsReply:
     transport, who = server.transport, server.label
     try:
         if server.context:
-            message = _encrypted(server, server.context, query, run, timeout_s)
+            message, rtt_s = _encrypted(server, server.context, query, run, timeout_s)
         else:
-            message, used_tcp = plain_dns.exchange_noting_tcp(
+            response = plain_dns.timed_exchange(
                 server.target,
                 query,
                 lambda: run.stopped or clock.monotonic() - started_at >= timeout_s,
@@ -149,7 +149,8 @@ def _ask(server: Nameserver, query: dns.message.Message, run: Run) -> DnsReply:
                 tcp_timeout_s=timeout_s,
                 use_tcp=transport == "tcp",
             )
-            transport = "tcp" if used_tcp else "udp"
+            message, rtt_s = response.message, response.rtt_s
+            transport = "tcp" if response.over_tcp else "udp"
     except plain_dns.ExchangeFailed as failure:
         who += " over TCP (the answer is too long for UDP)" if failure.was_truncated else ""
         words = {
@@ -170,31 +171,31 @@ def _ask(server: Nameserver, query: dns.message.Message, run: Run) -> DnsReply:
         raise Unanswered(f"the certificate of {who} was rejected: {error}{advice}") from None
     except SessionError as error:
         raise Unanswered(f"could not ask {who}: {error}") from None
-    return DnsReply(server, message, transport, clock.monotonic() - started_at)
+    return DnsReply(server, message, transport, rtt_s)
 
 
 def _encrypted(
     server: Nameserver,
-    context: ssl.SSLContext,
+    context: "SSLContext",
     query: dns.message.Message,
     run: Run,
     timeout_s: float,
-) -> dns.message.Message:
+) -> tuple[dns.message.Message, float]:
+    """The reply, and its time with the connection and the handshake."""
     from netscli.core.protocols import dns_streams
 
-    host = server.target.name or server.target.label
-    with closing(TcpClient(run, timeout_s)) as tcp:
-        tcp.connect(server.target, server.port)
-        connection = Connection(tcp, host, lambda _: context)
+    started_at = clock.monotonic()
+    with dns_streams.connected(server.target, server.port, context, run, timeout_s) as connection:
         if server.transport == "https":
             query.id = 0  # RFC 8484, 4.1.
-            url = Url("https", host, server.port, server.path)
+            url = Url("https", server.target.name or server.target.label, server.port, server.path)
             wire = dns_streams.over_https(connection, url, query.to_wire())
         else:
             connection.start_tls()
             wire = dns_streams.over_stream(connection, query.to_wire())
+        rtt_s = clock.monotonic() - started_at
     with suppress(dns.exception.DNSException, ValueError):
         if query.is_response(reply := dns.message.from_wire(wire)):
             log.debug("%s to %s: code %d", query.question[0], server.label, reply.rcode())
-            return reply
+            return reply, rtt_s
     raise UnexpectedReply(wire)

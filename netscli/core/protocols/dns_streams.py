@@ -1,17 +1,31 @@
 """One DNS message and its reply on a connection: TCP, TLS (RFC 7858) or HTTPS (RFC 8484)."""
 
+import ssl
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import h11
 
+from netscli.core.policy import Target
 from netscli.core.protocols.connection import Connection
 from netscli.core.protocols.errors import BrokenResponse
 from netscli.core.protocols.http import host_header
+from netscli.core.protocols.tcp import TcpClient
 from netscli.core.protocols.url import Url
+from netscli.core.run import Run
 from netscli.core.text import remote_text
 
 MEDIA_TYPE = "application/dns-message"
 MAX_MESSAGE_BYTES = 65_535
+
+
+@contextmanager
+def connected(
+    server: Target, port: int, context: ssl.SSLContext, run: Run, timeout_s: float
+) -> Iterator[Connection]:
+    with closing(TcpClient(run, timeout_s)) as tcp:
+        tcp.connect(server, port)
+        yield Connection(tcp, server.name or server.label, lambda _: context)
 
 
 def over_stream(connection: Connection, query: bytes) -> bytes:

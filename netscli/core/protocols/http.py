@@ -1,6 +1,5 @@
 """An HTTP/1.1 client for one request at a time. h11 does the framing."""
 
-import logging
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
@@ -11,13 +10,14 @@ import h11
 from msgspec import Struct
 
 from netscli import __version__
+from netscli.core.debug_log import DebugLog
 from netscli.core.identify.http import body_parser, header_fields
 from netscli.core.protocols.connection import Connection
 from netscli.core.protocols.errors import BrokenResponse, HungUp, ProxyRefusal
 from netscli.core.protocols.url import Url
 from netscli.core.text import remote_text
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 Headers = Sequence[tuple[str, str]]
 

@@ -1,17 +1,17 @@
 """An IPv6 router solicitation, and every advertisement that it draws (RFC 4861)."""
 
-import logging
 from collections.abc import Iterator
 from ipaddress import IPv6Address, IPv6Network
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Link
 from netscli.core.protocols import ndp, packet_socket
 from netscli.core.run import Run
 from netscli.core.system.neighbour import unicast_mac
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 SOLICITATION, ADVERTISEMENT = 133, 134
 SOURCE_MAC, PREFIX, DNS_SERVERS = 1, 3, 25

@@ -1,11 +1,11 @@
 """A TCP client that reads and writes in turn, and times each phase of its session."""
 
-import logging
 import socket
 from contextlib import suppress
 from typing import Literal
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.protocols.errors import ConnectFailed, HungUp, Stalled
 from netscli.core.protocols.tcp_connect import connect_error, start_connecting
@@ -14,7 +14,7 @@ from netscli.core.system import backend, poller
 from netscli.core.system.socket_traits import SocketOption
 from netscli.core.system.tcp_info import TcpInfo
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 Phase = Literal["connect", "proxy", "tls", "greeting", "reply", "body"]
 

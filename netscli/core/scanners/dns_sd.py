@@ -1,6 +1,5 @@
 """DNS service discovery: what the network advertises over mDNS."""
 
-import logging
 import re
 from collections.abc import Callable, Sequence
 from ipaddress import ip_address
@@ -8,6 +7,7 @@ from ipaddress import ip_address
 from zeroconf import DNSAddress, DNSPointer, DNSRecord, DNSService, DNSText
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, Refused
 from netscli.core.protocols import mdns
 from netscli.core.protocols.mdns import Querier, Question
@@ -17,7 +17,7 @@ from netscli.core.system import backend, interfaces
 from netscli.core.targets import address_order
 from netscli.core.text import capped, counted, quoted, remote_text, some_of
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 DEFAULT_TIMEOUT_MS = 3000
 MAX_TYPES = 32

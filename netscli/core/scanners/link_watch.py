@@ -1,6 +1,5 @@
 """Watching this machine's own links during a scan. While one is down, silence proves nothing."""
 
-import logging
 import socket
 import threading
 from collections import defaultdict
@@ -10,12 +9,13 @@ from typing import Self
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.system import backend, interfaces, routes
 from netscli.core.system.interfaces import Adapter
 from netscli.core.threads import Task
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 POLL_S = 0.2  # Where the system does not count losses of carrier.
 ROUTED_ONE_BY_ONE = 16  # With more targets, one route stands for each 256 addresses.

@@ -4,7 +4,6 @@ An answer that every port or every address gives is no evidence of a service or 
 probes go to ports where nothing should listen, and only ever to addresses that were asked for.
 """
 
-import logging
 import random
 import socket
 from collections import Counter, defaultdict
@@ -16,6 +15,7 @@ from typing import Literal
 from msgspec import Struct
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.identify.identity import ServiceIdentity
 from netscli.core.policy import Endpoint, Target
 from netscli.core.ports import PRINTER_PORTS
@@ -24,7 +24,7 @@ from netscli.core.scanners.hosts import neighbour_table
 from netscli.core.scanners.ports import connect, scan_engine, udp
 from netscli.core.scanners.ports.host_scan import HostScan, RetryPolicy
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 Reason = Literal["every-port-accepts", "every-address-accepts", "every-address-resets"]
 Block = tuple[str | None, str]  # A range, and 256 addresses of it.

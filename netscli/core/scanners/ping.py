@@ -1,11 +1,11 @@
 """Ping: ICMP where the kernel allows it; otherwise, or to a port, TCP, labelled as such."""
 
-import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, LookupFailed, NetscliError, Refused
 from netscli.core.events import PingFinished
 from netscli.core.policy import Target
@@ -26,7 +26,7 @@ from netscli.core.system import backend
 from netscli.core.text import counted, some_of
 from netscli.core.threads import Task
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_HOSTS = 256
 SMALLEST_USUAL_MTU = 1280

@@ -1,11 +1,11 @@
 """Port scans: each port's state with its reason, then what the open ones are."""
 
 import itertools
-import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.identify.port_names import TCP_NAMES
 from netscli.core.policy import Target
@@ -30,7 +30,7 @@ from netscli.core.scanners.unverified_ports import (
 from netscli.core.system import backend, interfaces
 from netscli.core.text import counted, some_of
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MANY_PORTS = 256  # From here on, a host is worth the set-up of a faster transport.
 # Hosts send about one ICMP error a second, so telling every closed UDP port could take hours.

@@ -1,6 +1,5 @@
 """This machine's interfaces, and the choice of the subnet that is scanned by default."""
 
-import logging
 import re
 import socket
 from collections.abc import Iterable, Sequence
@@ -8,6 +7,7 @@ from ipaddress import IPv4Interface, IPv6Interface, ip_address
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.results import Interface
 from netscli.core.system import backend
@@ -16,7 +16,7 @@ from netscli.core.system.neighbour import unicast_mac
 from netscli.core.system.routes import default_route_interfaces
 from netscli.core.text import quoted, some_of
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 _TUNNEL_NAME = re.compile(
     r"^(u?tun|tap|wg|wt|ppp|zt|ipsec|gpd|cscotun)|vpn|tailscale|wireguard|zerotier|wintun", re.I

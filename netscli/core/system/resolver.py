@@ -1,15 +1,15 @@
 """Resolves names as other programs do: with the hosts file, the search list and split DNS."""
 
-import logging
 import socket
 from ipaddress import IPv6Address, ip_address
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import LookupFailed
 from netscli.core.run_state import RunState
 from netscli.core.targets import Address
 from netscli.core.text import capped
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 FAMILIES = {None: socket.AF_UNSPEC, 4: socket.AF_INET, 6: socket.AF_INET6}
 

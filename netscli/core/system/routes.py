@@ -1,16 +1,16 @@
 """This machine's routes, and the one that it would pick for a target. Nothing is sent."""
 
-import logging
 import socket
 from contextlib import suppress
 from typing import Any, Protocol
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.ports import DISCARD_PORT
 from netscli.core.system import backend
 from netscli.core.system.route import SCOPED_TABLE
 from netscli.core.system.route import Route as Route
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 class Routable(Protocol):

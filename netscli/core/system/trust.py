@@ -1,16 +1,16 @@
 """The certificate authorities that this machine trusts."""
 
-import logging
 import os
 import re
 import ssl
 from pathlib import Path
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import InvalidInput
 from netscli.core.system import backend
 from netscli.core.text import read_saved_text
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 _CERTIFICATE = re.compile(
     r"-----BEGIN CERTIFICATE-----[\sA-Za-z0-9+/=]+-----END CERTIFICATE-----", re.A

@@ -1,12 +1,12 @@
 """This machine's Wi-Fi. A function raises OSError if the system cannot be asked."""
 
-import logging
 from functools import lru_cache
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.system import backend
 from netscli.core.system.wlan import WifiLink as WifiLink
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 def is_wifi(interface_name: str) -> bool:

@@ -1,6 +1,5 @@
 """Runs every check at once. Each one gathers its evidence and hands it to a rule."""
 
-import logging
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.error_messages import user_message
 from netscli.core.errors import CouldNotTest, NetscliError, Refused
 from netscli.core.policy import Link
@@ -58,7 +58,7 @@ from netscli.features.diagnose.gather.name.resolver_survey import survey_resolve
 from netscli.features.diagnose.gather.path.address_claims import cannot_open
 from netscli.features.wifi.readings import first_reading
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 COUNTER_WINDOW_S = 2.0
 MAX_LINKS, MAX_GATEWAYS, MAX_OVERLAPS = 8, 8, 64

@@ -55,9 +55,9 @@ def host_table(
             enough = cut_width if column.cuts else WRAPPED_WIDTH if column.wraps else natural
             widths[column.heading] = min(natural, enough)
     for heading in spare:
-        if sum(widths.values()) + 2 * (len(widths) - 1) > screen.console.width:
+        if sum(widths.values()) + 2 * (len(widths) - 1) > screen.width:
             widths.pop(heading, None)
-    slack = screen.console.width - sum(widths.values()) - 2 * (len(widths) - 1)
+    slack = screen.width - sum(widths.values()) - 2 * (len(widths) - 1)
     if "DEVICE" in widths and slack >= 0:  # Else a long name would leave no room for any model.
         at = [column.heading for column in columns].index("DEVICE")
         columns = [*columns[:at], Column("DEVICE"), *columns[at + 1 :]]

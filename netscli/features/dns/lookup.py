@@ -1,12 +1,12 @@
 """DNS lookups. Outside a trace, only the system's resolvers or the servers named are asked."""
 
-import logging
 import warnings
 from collections.abc import Sequence
 from functools import partial
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, LookupFailed, NoSuchRecord
 from netscli.core.results import DnsRecord, Outcome
 from netscli.core.run import Run
@@ -21,7 +21,7 @@ from netscli.features.dns.request import DnsRequest, Subject
 from netscli.features.dns.servers import Nameservers
 from netscli.features.dns.system import not_from_dns, system_records
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 class Query(Struct, frozen=True):

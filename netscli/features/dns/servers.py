@@ -1,6 +1,8 @@
 """The servers of one request: those named, each approved by the policy, and the system's."""
 
+from collections.abc import Callable
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -8,15 +10,17 @@ from netscli.capability.inputs import path_of
 from netscli.core.errors import InvalidInput, Refused
 from netscli.core.policy import Target
 from netscli.core.ports import HIGHEST_PORT, PRINTER_PORTS
-from netscli.core.protocols import tls
 from netscli.core.protocols.dns import nameserver_targets, servers_by_name
 from netscli.core.protocols.dns_query import PORTS, Nameserver, Transport
 from netscli.core.protocols.url import split_url
 from netscli.core.run import Run
-from netscli.core.system import backend, trust
+from netscli.core.system import backend
 from netscli.core.targets import parse_host
 from netscli.core.text import quoted
 from netscli.features.dns.request import DnsRequest
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
 
 MAX_SERVERS = 8
 SCHEMES: dict[str, Transport] = {"dns": "udp", **{transport: transport for transport in PORTS}}
@@ -27,8 +31,7 @@ class Nameservers:
     def __init__(self, request: DnsRequest, run: Run) -> None:
         self._request, self._run = request, run
         ca_file = request.ca_file
-        authorities = None if ca_file is None else trust.read_authorities(path_of(ca_file))
-        self._context = cache(partial(tls.client_context, verify=True, authorities=authorities))
+        self._context = None if ca_file is None else _tls_contexts(ca_file)
         self.settings = backend.settings.resolvers()
         if request.port is not None and not 1 <= request.port <= HIGHEST_PORT:
             raise InvalidInput(
@@ -91,4 +94,14 @@ class Nameservers:
         if transport not in ALPN:
             return Nameserver(replace(target, name=None), transport)
         path = path or self._request.https_path
+        self._context = self._context or _tls_contexts(None)
         return Nameserver(target, transport, path, self._context(ALPN[transport]))
+
+
+def _tls_contexts(ca_file: str | None) -> Callable[[tuple[str, ...]], "SSLContext"]:
+    """One for each list of ALPN names. Plain DNS starts without OpenSSL."""
+    from netscli.core.protocols import tls
+    from netscli.core.system import trust
+
+    authorities = None if ca_file is None else trust.read_authorities(path_of(ca_file))
+    return cache(partial(tls.client_context, verify=True, authorities=authorities))

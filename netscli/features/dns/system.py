@@ -1,9 +1,9 @@
 """What other programs get, which may come from outside DNS: the hosts file, mDNS or a VPN."""
 
-import logging
 from collections.abc import Sequence
 from functools import partial
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import LookupFailed
 from netscli.core.results import DnsRecord
 from netscli.core.run import Run
@@ -11,7 +11,7 @@ from netscli.core.system import resolver
 from netscli.core.text import some_of
 from netscli.features.dns.records import row
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 def system_records(

@@ -1,6 +1,5 @@
 """Listens on one interface for a time, and records what was heard in the history."""
 
-import logging
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
@@ -9,6 +8,7 @@ from itertools import islice
 from weakref import WeakKeyDictionary
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, Refused
 from netscli.core.results import Host, Outcome
 from netscli.core.run import TICK_S, Run
@@ -36,7 +36,7 @@ from netscli.features.listen.stations import Station
 from netscli.inventory.results import SwitchPort
 from netscli.runtime import Call
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 LONGEST_S, LONGEST_CALL_S = 7 * 86_400, 120
 LLDP_INTERVAL_S, CDP_INTERVAL_S = 30, 60

@@ -1,12 +1,12 @@
 """Where frames come from: a capture or, without the right to one, ordinary UDP sockets."""
 
-import logging
 import socket
 from contextlib import ExitStack, suppress
 from ipaddress import IPv4Address
 
 from netscli.core.capture.file import LINKTYPE_ETHERNET
 from netscli.core.capture.source import PacketSource, open_source
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.protocols import dhcp, mdns
 from netscli.core.protocols.udp_payloads import MDNS_PORT
@@ -16,7 +16,7 @@ from netscli.core.system.interfaces import Adapter
 from netscli.features.listen import frames
 from netscli.features.listen.collector import Collector
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 DRAIN_S = 0.5
 MAX_READS = 256  # From one socket, before the others have their turn.

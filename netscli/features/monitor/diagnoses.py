@@ -1,10 +1,10 @@
 """Runs `why` beside the monitor when an outage starts, but seldom for a link that flaps."""
 
-import logging
 from collections.abc import Iterator
 from functools import partial
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import NetscliError
 from netscli.core.run import TICK_S, Run
 from netscli.core.threads import Task
@@ -12,7 +12,7 @@ from netscli.features.diagnose.diagnosis import diagnose
 from netscli.features.diagnose.results import Diagnosis
 from netscli.features.monitor.results import Outage, Where
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 # `why` makes real connections, which sshd and MySQL count. So the wait doubles each time.
 FIRST_WAIT_S, LONGEST_WAIT_S = 30.0, 6 * 3600.0

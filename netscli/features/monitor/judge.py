@@ -1,6 +1,5 @@
 """Turns probes and replies into outages, spikes, route changes and gaps. Pure."""
 
-import logging
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -9,6 +8,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.events import Event
 from netscli.features.monitor import events
 from netscli.features.monitor.hops import Routers
@@ -25,7 +25,7 @@ from netscli.features.monitor.results import (
 from netscli.features.monitor.series import CERTAIN_OUTAGE_S, ProbeReply, ProbeSeries, Sent
 from netscli.features.monitor.spikes import Spike, SpikeFinder
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_LISTED = 1000
 GAP_S = 1.0

@@ -1,12 +1,12 @@
 """What to probe for each target, and the threads that do it."""
 
-import logging
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Self
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import InvalidInput, NetscliError
 from netscli.core.policy import Target
 from netscli.core.ports import PRINTER_PORTS
@@ -28,7 +28,7 @@ from netscli.features.monitor.results import SeriesKind
 from netscli.features.monitor.series import ProbeSeries
 from netscli.features.watch.ports import BAN_CLIENTS
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_TARGETS = 8
 DNS = "dns"

@@ -20,7 +20,7 @@ from netscli.features.notify.events import NotificationFailed
 from netscli.output import formats, streams
 from netscli.output.cells import Cell, Column, duration, local_time
 from netscli.output.screen import Screen
-from netscli.output.table import lay_out
+from netscli.output.table import lay_out, styled
 from netscli.output.view import View
 
 BARS, LOST = "▁▂▃▄▅▆▇█", "x"
@@ -147,7 +147,8 @@ class MonitorView(View[MonitorArgs, MonitorReport]):
             )
             self._live.start()
             screen.console.show_cursor()  # An error would otherwise leave it hidden.
-        self._live.update(Text("\n").join(lay_out(columns, rows, screen.console)), refresh=True)
+        lines = map(styled, lay_out(columns, rows, screen.width))
+        self._live.update(Text("\n").join(lines), refresh=True)
 
     def _clear(self) -> None:
         if self._live:

@@ -1,10 +1,10 @@
 """Reads the Wi-Fi link on a thread of its own, since the system may be slow to answer."""
 
-import logging
 from collections import deque
 from collections.abc import Collection
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import NetscliError
 from netscli.core.run import Run
 from netscli.core.system.wifi import current_link
@@ -12,7 +12,7 @@ from netscli.core.threads import Task
 from netscli.features.monitor.judge import Judge
 from netscli.features.wifi.rules import signal_problem
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 POLL_S = 1.0
 

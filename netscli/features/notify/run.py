@@ -1,11 +1,11 @@
 """Sends one test message to every service at once, with no retry."""
 
-import logging
 from datetime import UTC, datetime
 from functools import partial
 
 from netscli.capability.parameters import Args
 from netscli.core.clock import monotonic
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import InvalidInput
 from netscli.core.results import Outcome
 from netscli.core.run import TICK_S
@@ -16,7 +16,7 @@ from netscli.features.notify.spec import NotifyResult
 from netscli.runtime import Call
 from netscli.settings.notify import NAME
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 LONGEST_WAIT_S = 30.0
 

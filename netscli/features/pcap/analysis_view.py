@@ -106,6 +106,6 @@ def opened(screen: Screen, report: CaptureReport) -> None:
 
 
 def _indented(screen: Screen, text: str) -> None:
-    room = max(screen.console.width - 2, 20) // (1 if text.isascii() else 2)  # Some take two cells.
+    room = max(screen.width - 2, 20) // (1 if text.isascii() else 2)  # Some take two cells.
     for line in textwrap.wrap(text, room, break_on_hyphens=False):
         screen.line(f"  {line}")

@@ -20,7 +20,7 @@ _SEQUENCE_AND_OPEN_WINDOW = re.compile(r"(?<=\]) seq=\d+(?: win=[1-9]\d*)?")
 class PacketTable:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
-        self._stream, self._width = screen.console.file, screen.console.width
+        self._stream, self._width = screen.console.file, screen.width
         # In a pipe, a packet keeps to one line, for grep.
         self._wraps = self._stream.isatty() or "COLUMNS" in os.environ
         self._began: float | None = None

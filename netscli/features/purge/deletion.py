@@ -1,9 +1,9 @@
 """Deletes a site, or everything, from NetBox or Nautobot."""
 
-import logging
 from collections import Counter
 from collections.abc import Sequence
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import NetscliError
 from netscli.core.results import Outcome
 from netscli.core.run import Run
@@ -16,7 +16,7 @@ from netscli.integrations.source_of_truth.batches import send_or_bisect, timed_b
 from netscli.integrations.source_of_truth.lookup import find_site
 from netscli.settings.integrations import Backend
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 FIRST_BATCH, LARGEST_BATCH = 4, 100
 # A batch aims to take this much of the timeout, which leaves room for a server that slows down.

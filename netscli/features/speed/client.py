@@ -1,12 +1,12 @@
 """One iperf3 test, in one direction, as the client."""
 
-import logging
 import socket
 from contextlib import ExitStack, suppress
 
 from msgspec import Struct
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.protocols import iperf3
 from netscli.core.protocols.errors import BrokenResponse, HungUp, SessionError
@@ -18,7 +18,7 @@ from netscli.features.speed.results import Direction, Throughput
 from netscli.features.speed.rules import megabits_per_second
 from netscli.features.speed.streams import Streams
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 RESTART_S = 2.0  # iperf3 closes its port after each test, and opens it again.
 

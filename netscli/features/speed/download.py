@@ -1,6 +1,5 @@
 """Throughput from a web server: one GET, whose body is counted and thrown away."""
 
-import logging
 import time
 from contextlib import closing, suppress
 
@@ -8,6 +7,7 @@ import h11
 from msgspec import Struct
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, Refused
 from netscli.core.policy import Target
 from netscli.core.ports import PRINTER_PORTS
@@ -25,7 +25,7 @@ from netscli.features.speed.latency import TCP_PORTS, LatencyProbe
 from netscli.features.speed.results import Throughput
 from netscli.features.speed.rules import megabits_per_second
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_REDIRECTS = 5
 WAIT_S = 10.0

@@ -1,11 +1,11 @@
 """Round trips to the server, idle and under load: by echo, or else by TCP handshake."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from statistics import median
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.policy import Target
 from netscli.core.ports import DISCARD_PORT
@@ -18,7 +18,7 @@ from netscli.core.scanners.ports.host_scan import HostScan, RetryPolicy
 from netscli.core.threads import Task
 from netscli.features.speed.results import LatencyMethod
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 TCP_PORTS = (DISCARD_PORT, 80, 443)  # A refusal is as good as an answer.
 IDLE_PROBES, IDLE_INTERVAL_S, IDLE_TIMEOUT_S = 7, 0.03, 1.0

@@ -1,6 +1,5 @@
 """An iperf3 server for TCP tests. It runs one at a time, and trusts no client."""
 
-import logging
 import socket
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -11,6 +10,7 @@ from msgspec import Struct
 
 from netscli.core import clock, on_link
 from netscli.core.address_rules import why_not_local
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.protocols import iperf3
 from netscli.core.protocols.errors import BrokenResponse, SessionError, Stalled
@@ -25,7 +25,7 @@ from netscli.features.speed.rules import megabits_per_second, rate_text
 from netscli.features.speed.spec import MAX_DURATION_S, MAX_MEGABYTES, MAX_STREAMS
 from netscli.features.speed.streams import Streams
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_BYTES = MAX_MEGABYTES * 10**6
 MAX_WAITING = 2 * MAX_STREAMS  # Connections whose cookie has not come yet.

@@ -1,6 +1,5 @@
 """Carries out a plan. Each request is atomic, so a sync may stop anywhere and be run again."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, NetscliError
 from netscli.core.run import TICK_S, Run
 from netscli.core.text import capped, counted
@@ -22,7 +22,7 @@ from netscli.integrations.source_of_truth.batches import send_or_bisect, timed_b
 from netscli.integrations.source_of_truth.lookup import Row
 from netscli.settings.integrations import BACKEND_NAMES
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 FIRST_BATCH, LARGEST_BATCH = 10, 200
 # A batch aims to take this much of the timeout, since one that overruns has an unknown outcome.

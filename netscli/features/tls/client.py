@@ -1,11 +1,11 @@
 """The connections that `tls` makes: a whole handshake, or only the offer of one version."""
 
-import logging
 import ssl
 from collections.abc import Callable
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.protocols import tls, tls_hello
 from netscli.core.protocols.connection import Connection
@@ -17,7 +17,7 @@ from netscli.core.results import Tls
 from netscli.core.run import Run
 from netscli.features.tls.server import TlsServer
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 class TlsAttempt(Struct, kw_only=True):

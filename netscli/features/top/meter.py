@@ -1,9 +1,9 @@
 """Joins one interface's counters, frames and sockets into reports."""
 
-import logging
 from collections import deque
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.scanners.link_watch import CarrierWatch
 from netscli.core.system import interfaces
@@ -17,7 +17,7 @@ from netscli.features.top.results import SwitchPortRate, TopReport
 from netscli.features.top.spec import TopArgs
 from netscli.runtime import Call
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 RECENT_SAMPLES = 6
 ADDRESSES_EVERY_S = 10

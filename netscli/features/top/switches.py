@@ -1,9 +1,9 @@
 """Polls the listed switches' port counters in the background."""
 
-import logging
 from collections.abc import Iterator
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.error_messages import user_message
 from netscli.core.errors import NetscliError
 from netscli.core.run import TICK_S, Run
@@ -16,7 +16,7 @@ from netscli.integrations.snmp import counters, hosts
 from netscli.integrations.snmp.interfaces import IF_ENTRY, IF_X_ENTRY, PORTS
 from netscli.settings.snmp import SnmpSettings
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 POLL_S, LONG_RUN_POLL_S = 0.5, 2.0
 LONGEST_WAIT_S = 32.0  # Two refreshes of an agent that caches for 15 s.

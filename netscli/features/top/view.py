@@ -15,7 +15,7 @@ from netscli.features.top.run import is_live
 from netscli.features.top.spec import TopArgs
 from netscli.output.cells import Cell, Column, brand
 from netscli.output.screen import Screen
-from netscli.output.table import lay_out
+from netscli.output.table import lay_out, styled
 from netscli.output.view import View
 
 Section = tuple[list[Column], list[list[Cell]]]
@@ -68,7 +68,7 @@ def _frame(event: RatesMeasured, screen: Screen) -> list[Text]:
     for limit in range(min(room, max((len(rows) for _, rows in sections), default=0)), 0, -1):
         lines = list(top)
         for columns, rows in sections:
-            lines += [Text(), *lay_out(columns, rows[:limit], console)]
+            lines += [Text(), *map(styled, lay_out(columns, rows[:limit], console.width))]
         if len(lines) <= room or limit == 1:
             return lines[:room]
     return top[:room]

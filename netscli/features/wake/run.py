@@ -1,12 +1,12 @@
 """Sends the magic packet until the device answers."""
 
-import logging
 from collections.abc import Sequence
 from ipaddress import ip_address
 
 from msgspec import Struct
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, Refused
 from netscli.core.mac_address import parse_mac
 from netscli.core.policy import Link, Target
@@ -22,7 +22,7 @@ from netscli.features.history.lookup import find_device
 from netscli.features.wake.spec import LONGEST_WAIT_S, WakeArgs, WakeResult, WakeStatus
 from netscli.runtime import Call
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 PROBE_EVERY_S, SEARCH_EVERY_S = 1.0, 5.0
 WIDEST_SEARCHED_PREFIX = 22

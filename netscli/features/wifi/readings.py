@@ -1,13 +1,12 @@
 """The Wi-Fi link at the start and the end of other work, for `check` and `why`."""
 
-import logging
-
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.system.wifi import WifiLink, current_link, is_wifi
 from netscli.features.wifi import rules
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 class WifiReadings(Struct):

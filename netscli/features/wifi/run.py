@@ -1,10 +1,10 @@
 """Reads the Wi-Fi link and the system's scan, and says what they leave unknown."""
 
-import logging
 from functools import partial
 
 from msgspec.structs import replace
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.identify.vendors import vendor_of
 from netscli.core.results import Outcome
@@ -19,7 +19,7 @@ from netscli.features.wifi.readings import cannot_read
 from netscli.features.wifi.spec import WifiArgs, WifiStatus
 from netscli.runtime import Call
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_NETWORKS = 500  # Anyone in range can make up any number.
 

@@ -1,15 +1,14 @@
 """The secrets of one account, from the settings or the system's keyring."""
 
-import logging
-
 import paramiko
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import InvalidInput
 from netscli.core.run import Run
 from netscli.settings.devices import DeviceSettings
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 KEYRING_SERVICE = "netscli"
 

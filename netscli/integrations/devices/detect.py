@@ -1,16 +1,16 @@
 """Names a device's platform as Netmiko does, from one command if that is enough."""
 
-import logging
 import re
 from contextlib import suppress
 
 from netmiko.ssh_autodetect import SSH_MAPPER_DICT, SSHDetect
 
+from netscli.core.debug_log import DebugLog
 from netscli.integrations.devices.netmiko_bridge import netmiko_on
 from netscli.integrations.devices.results import DeviceFailed
 from netscli.integrations.devices.shell import NoPrompt, Shell
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 COMMAND = "show version"
 _SIGNS = [

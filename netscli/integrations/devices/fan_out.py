@@ -1,6 +1,5 @@
 """The same work on many devices at once. One device's failure does not stop the others."""
 
-import logging
 import queue
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -8,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.error_messages import user_message
 from netscli.core.errors import NetscliError
 from netscli.core.run import TICK_S, Run
@@ -16,7 +16,7 @@ from netscli.core.threads import Workers
 from netscli.integrations.devices.results import DeviceFailed, endpoint
 from netscli.integrations.devices.ssh import SshServer
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 T = TypeVar("T")
 

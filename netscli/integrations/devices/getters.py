@@ -1,6 +1,5 @@
 """NAPALM's getters, on a shell that is already open."""
 
-import logging
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -13,13 +12,14 @@ from napalm.ios.ios import IOSDriver
 from napalm.nxos_ssh.nxos_ssh import NXOSSSHDriver
 from netmiko.exceptions import ReadException
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.text import quoted
 from netscli.integrations.devices.netmiko_bridge import netmiko_on
 from netscli.integrations.devices.results import DeviceFailed
 from netscli.integrations.devices.shell import Shell
 from netscli.integrations.facts import DeviceFacts
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 DRIVERS = {
     "cisco_ios": IOSDriver,

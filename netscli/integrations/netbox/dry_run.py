@@ -5,7 +5,6 @@ a write.
 """
 
 import json
-import logging
 import secrets
 from typing import Any
 
@@ -13,6 +12,7 @@ import msgspec
 from cryptography.fernet import Fernet, InvalidToken
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, NetscliError, Refused
 from netscli.core.run import Run
 from netscli.core.text import capped, printable
@@ -20,7 +20,7 @@ from netscli.integrations.netbox import validator
 from netscli.integrations.netbox.connection import NetBox, Version
 from netscli.integrations.rest import ApiError, OutcomeUnknown, Path, Query, cause_of
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 _FIRES, _CANNOT = "fires webhooks for rolled-back changes", "cannot run our script through its API"
 BAD_VERSIONS = (  # The first version, the last, the fault, and the version that fixes it.

@@ -1,7 +1,6 @@
 """Caches a digest of NetBox's schema, which is 15 MB and takes NetBox seconds to build."""
 
 import hashlib
-import logging
 import os
 import threading
 import time
@@ -12,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from netscli import __version__
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, NetscliError
 from netscli.core.run import TICK_S, Run
 from netscli.core.system.ownership import give_to_user, make_folder
@@ -20,7 +20,7 @@ from netscli.integrations.netbox.openapi import TypeSchema, read_type_schemas
 from netscli.integrations.rest import RestClient
 from netscli.settings.integrations import NetBoxSettings
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_SCHEMA_BYTES = 64 * 2**20
 SCHEMA_TIMEOUT_S = 300  # A busy NetBox takes far longer over this than over any other request.

@@ -1,11 +1,11 @@
 """The forwarding table: on which port a switch has seen each MAC."""
 
-import logging
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.text import some_of
 from netscli.integrations.snmp.errors import SnmpError
@@ -22,7 +22,7 @@ from netscli.integrations.snmp.values import (
 )
 from netscli.integrations.snmp.vlans import VLAN_IDS, VLANS, FdbVlans, cisco_vlans, valid_vlan
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 Q_BRIDGE_ENTRY = oid("1.3.6.1.2.1.17.7.1.2.2.1")
 BRIDGE_ENTRY = oid("1.3.6.1.2.1.17.4.3.1")

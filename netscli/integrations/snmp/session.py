@@ -3,7 +3,6 @@
 A read that fails returns what it has and records a gap, so no cut table passes for whole.
 """
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from copy import copy
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, NetscliError
 from netscli.core.policy import Endpoint
 from netscli.core.run import Run
@@ -33,7 +33,7 @@ from netscli.settings.snmp import SnmpSettings
 if TYPE_CHECKING:
     from netscli.integrations.snmp.transport import Operation, Transport
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 SYS_DESCR = oid("1.3.6.1.2.1.1.1.0")
 SYS_OBJECT_ID = oid("1.3.6.1.2.1.1.2.0")

@@ -5,7 +5,6 @@ keeps to the run's interface, and a wait on it can be stopped.
 """
 
 import errno
-import logging
 import socket
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -18,6 +17,7 @@ from snmp.security.usm.eso import priv as eso_priv
 from snmp.transport import TransportChannel
 from snmp.v3 import manager as v3
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.error_messages import user_message
 from netscli.core.errors import CouldNotTest
 from netscli.core.policy import Endpoint
@@ -28,7 +28,7 @@ from netscli.integrations.snmp import errors
 from netscli.integrations.snmp.values import Absent, Oid, Value, VarBind
 from netscli.settings.snmp import SnmpSettings
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 Operation = Literal["get", "getNext", "getBulk"]
 

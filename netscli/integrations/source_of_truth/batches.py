@@ -1,13 +1,13 @@
 """Bulk writes: how large each batch is, and how to find the object that the server refuses."""
 
-import logging
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeVar
 
+from netscli.core.debug_log import DebugLog
 from netscli.integrations.rest import ApiError
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 T = TypeVar("T")
 
 

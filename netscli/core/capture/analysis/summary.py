@@ -1,6 +1,5 @@
 """Analyses a saved capture: its findings, its traffic, and what the rules could not judge."""
 
-import logging
 from contextlib import closing
 
 from netscli.core.capture.analysis.analyser import Analyser
@@ -18,11 +17,12 @@ from netscli.core.capture.report import (
     UndecodedTraffic,
 )
 from netscli.core.capture.saved_file import FilteredReader, SavedFile
+from netscli.core.debug_log import DebugLog
 from netscli.core.results import Outcome
 from netscli.core.run import Run
 from netscli.core.text import counted, printable, some_of
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 UNDECIDED = "still waited at the end: not judged"
 # For each table: what it holds, and what may go wrong when it overflows.

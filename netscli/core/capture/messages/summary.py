@@ -1,12 +1,12 @@
 """Chooses the protocol of a payload, so that scapy is loaded only for one that it can read."""
 
-import logging
 from collections.abc import Callable
 
 from netscli.core.capture.headers import DNS_PORT, LONGEST_802_3, Headers
 from netscli.core.capture.messages import dhcp, dns, http, neighbour, tls
+from netscli.core.debug_log import DebugLog
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 LLDP = 0x88CC
 CDP_SNAP = b"\xaa\xaa\x03\0\0\x0c\x20\0"

@@ -1,12 +1,12 @@
 """Discovery: the hosts in a range, with their MACs, makers, names and kinds."""
 
-import logging
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.events import HostAnswered, HostsDescribed
-from netscli.core.identify import kinds, vendors
+from netscli.core.identify import kinds
 from netscli.core.policy import TargetSet
 from netscli.core.results import Host, Outcome, Port, milliseconds
 from netscli.core.run import Run
@@ -20,7 +20,7 @@ from netscli.core.system import interfaces
 from netscli.core.targets import address_order
 from netscli.core.text import counted
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 class DiscoveredHosts(Struct):
@@ -109,7 +109,6 @@ def find_hosts(
             if sweep.unreadable:
                 names.browse()
             if segments and idle:
-                vendors.load()
                 kinds.load()
             if idle:
                 coverage.on_idle()

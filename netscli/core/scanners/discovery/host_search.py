@@ -6,7 +6,6 @@ If the system withholds that table, the link is searched as a routed range is, a
 announce.
 """
 
-import logging
 import socket
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -14,6 +13,7 @@ from ipaddress import IPv4Interface, IPv6Interface, ip_address
 
 from msgspec import Struct
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.policy import Prefix, Target
 from netscli.core.protocols import icmp_unreachable
@@ -32,7 +32,7 @@ from netscli.core.system.interfaces import Adapter
 from netscli.core.targets import address_order
 from netscli.core.text import counted, some_of
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 # One host has several IPv6 addresses as a matter of course, but not this many.
 MOST_IPV6_ADDRESSES = 24

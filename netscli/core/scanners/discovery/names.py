@@ -1,12 +1,12 @@
 """What hosts are called and what they advertise, gathered while discovery listens."""
 
-import logging
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from functools import partial
 from ipaddress import ip_address
 from typing import Self
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.identify.ssdp import UpnpDevice
 from netscli.core.identify.traits import DeviceDescription, WsdDevice
@@ -19,7 +19,7 @@ from netscli.core.system import resolver
 from netscli.core.text import capped, counted
 from netscli.core.threads import Task, Workers
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 LOOKUP_THREADS = 16
 # How long the last name asked for is given, unless the caller will wait for slow ones.

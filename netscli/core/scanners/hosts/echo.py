@@ -1,6 +1,5 @@
 """Pings, by the best means that the system allows: an ICMP socket, or its own ping call."""
 
-import logging
 import os
 import socket
 import time
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.protocols import icmp, icmp_unreachable
 from netscli.core.protocols.host_reply import HostReply
@@ -18,7 +18,7 @@ from netscli.core.scanners.hosts.echo_threads import EchoThreads
 from netscli.core.scanners.hosts.send_errors import SendErrors
 from netscli.core.system import backend, recvmsg
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 USUAL_TTL = 64
 

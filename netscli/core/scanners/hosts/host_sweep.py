@@ -1,6 +1,5 @@
 """A host sweep: one probe for each address, sent in paced rounds on one socket."""
 
-import logging
 import math
 import random
 import socket
@@ -12,6 +11,7 @@ from msgspec import Struct
 
 from netscli.core import clock
 from netscli.core.budget import Share
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.protocols.host_reply import HostReply
 from netscli.core.run import TICK_S, Run
@@ -19,7 +19,7 @@ from netscli.core.scanners.hosts.congestion import LATE_S, Congestion
 from netscli.core.scanners.hosts.send_errors import SendErrors
 from netscli.core.system import backend, poller
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 DEFAULT_TIMEOUT_S = 1.0
 # A phone's radio sleeps through about three beacons, so a fast link still waits this long.

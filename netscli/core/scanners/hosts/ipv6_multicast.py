@@ -6,7 +6,6 @@ groups, which hold the last 24 bits of each of its addresses.
 """
 
 import itertools
-import logging
 import os
 import socket
 import struct
@@ -17,6 +16,7 @@ from ipaddress import IPv6Address
 from msgspec import Struct
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Link
 from netscli.core.protocols import icmp, ndp
 from netscli.core.protocols.exchange import send_and_wait
@@ -27,7 +27,7 @@ from netscli.core.scanners.hosts.host_sweep import SLEEPER_WAIT_S
 from netscli.core.system import backend, poller, recvmsg
 from netscli.core.system.icmp_types import EchoRequest
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 ALL_NODES = IPv6Address("ff02::1")
 PARAMETER_PROBLEM, MLD_QUERY, MLD_REPORT, MLD2_REPORT = 4, 130, 131, 143

@@ -1,6 +1,5 @@
 """ARP without privileges: send each address a datagram, and read what the kernel resolved."""
 
-import logging
 import random
 import socket
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.ports import DISCARD_PORT
 from netscli.core.protocols.host_reply import HostReply
@@ -27,7 +27,7 @@ from netscli.core.system import backend
 from netscli.core.system.neighbour import Neighbour, unicast_mac
 from netscli.core.threads import Task
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 # The kernel repeats a request once a second and gives up after three; we cannot hurry it.
 KERNEL_RETRY_S, KERNEL_GIVES_UP_S = 1.05, 3.1

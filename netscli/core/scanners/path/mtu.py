@@ -4,11 +4,11 @@ Sizes go out in volleys, largest first. An answer to one shows that the target w
 answer the larger ones just before it, so a host that rations its errors is no black hole.
 """
 
-import logging
 from collections.abc import Sequence
 from contextlib import closing
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.protocols.exchange import send_and_wait
 from netscli.core.protocols.icmp_unreachable import TIME_EXCEEDED, TOO_BIG
@@ -19,7 +19,7 @@ from netscli.core.scanners.path.ttl_transport import SMALL_BYTES, TtlResponse, T
 from netscli.core.system import backend
 from netscli.core.system.routes import route_to
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 LARGEST_PACKET, USUAL_MTU, TTL = 65_535, 1500, 64
 TIMEOUT_S = 0.55  # Two of these outlast a host's wait for its next ICMP error.

@@ -7,11 +7,11 @@ Once it misses one, they go out a second apart, so that what a router misses is 
 """
 
 import errno
-import logging
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.policy import Target
 from netscli.core.protocols.exchange import send_and_wait
@@ -25,7 +25,7 @@ from netscli.core.scanners.path.ttl_probes import UDP_PORT, open_transport
 from netscli.core.scanners.path.ttl_transport import TtlResponse, TtlTransport
 from netscli.core.system import backend
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_HOPS, MAX_COUNT = 255, 100
 TCP_PORT = 80

@@ -6,7 +6,6 @@ is known to answer: the canary. While canaries come back, few rounds are needed.
 the scan slows to the rate that got through and keeps going.
 """
 
-import logging
 import math
 from collections import deque
 from collections.abc import Sequence
@@ -16,12 +15,13 @@ from typing import Literal
 from msgspec import Struct, field
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.ports import PRINTER_PORTS
 from netscli.core.protocols.icmp_unreachable import HOST_UNREACHABLE
 from netscli.core.results import PortStatus
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 # Rounds go on until the chance that a live port was lost in all of them is below this.
 ACCEPTED_MISS_CHANCE = 0.005

@@ -1,18 +1,18 @@
 """The port-scan engine: many probes in flight on one poller, for any number of hosts."""
 
-import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from operator import length_hint
 from typing import Protocol
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.protocols.icmp_unreachable import HOST_UNREACHABLE
 from netscli.core.run import Run
 from netscli.core.scanners.ports.host_scan import HostScan, PortAnswer
 from netscli.core.system import backend
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 EXPIRY_CHECK_S = 0.005
 SHORTAGE_TIMEOUT_S = 3.0

@@ -1,12 +1,12 @@
 """Finding out what one open TCP port is. Its number only decides what is asked first."""
 
-import logging
 from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
 from netscli.core import clock
 from netscli.core.budget import Slots
+from netscli.core.debug_log import DebugLog
 from netscli.core.identify import banners, http, replies
 from netscli.core.identify.identity import ServiceIdentity
 from netscli.core.identify.port_names import INSIDE_TLS, TCP_NAMES
@@ -22,7 +22,7 @@ from netscli.core.scanners.services.staggered_probes import ProbeAttempt, run_st
 from netscli.core.scanners.services.starttls_probe import StartTlsProbe
 from netscli.core.scanners.services.stream import Stream
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 GREETING_WAIT_S = 0.15
 # A mail server may hold its greeting back, and penalise a client that speaks first.

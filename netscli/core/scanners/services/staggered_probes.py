@@ -4,20 +4,20 @@ The next attempt starts when the last has failed or had its head start. So a ser
 answers sees few connections, and a silent one costs about one wait, not the sum of them all.
 """
 
-import logging
 import math
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 
 from netscli.core import clock
 from netscli.core.budget import Slots
+from netscli.core.debug_log import DebugLog
 from netscli.core.identify import banners
 from netscli.core.identify.identity import ServiceIdentity
 from netscli.core.run import Run
 from netscli.core.scanners.services.service_probes import ServiceProbe
 from netscli.core.scanners.services.stream import Stream
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 HEAD_START_S = 0.1
 SETTLE_S = 0.25  # For the rest of a reply that begins like nothing known.

@@ -1,9 +1,8 @@
 """Reads the certificate of a service that begins in the clear."""
 
-import logging
-
 from msgspec.structs import replace
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.identify.identity import ServiceIdentity
 from netscli.core.identify.tls import with_leaf
 from netscli.core.policy import Target
@@ -15,7 +14,7 @@ from netscli.core.results import Tls
 from netscli.core.run import Run
 from netscli.core.scanners.services.stream import Stream, tls_context
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 # These send no greeting, and answer none of the other probes.
 KNOWN_ONLY_BY_ASKING = ("ldap", "xmpp", "xmpp-server")

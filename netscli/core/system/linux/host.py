@@ -1,10 +1,12 @@
 """Privileges, limits, files, consoles and services on Linux."""
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from netscli.core.system import posix_host
+from netscli.core.system.fallback import host as fallback_host
 from netscli.core.system.fix import Fix
 from netscli.core.system.posix_host import *  # noqa: F403
 
@@ -16,6 +18,7 @@ CAPTURES_ON_LOOPBACK = True
 SOCKETS_ARE_DESCRIPTORS = True
 TCP_USER_TIMEOUT: int | None = 18
 APPLICATION_SETTINGS = "~/.config/{application}/{file}"
+XDG_FOLDERS = {"config": ".config", "data": ".local/share", "cache": ".cache"}
 
 CAP_NET_RAW = 13
 LIBPCAP_INSTALLERS = (
@@ -25,6 +28,15 @@ LIBPCAP_INSTALLERS = (
     ("pacman", "-S", "--noconfirm", "libpcap"),
     ("apk", "add", "libpcap"),
 )
+
+
+def user_folder(kind: str) -> Path:
+    """As platformdirs gives it, whose import takes two thirds as long as Python's start."""
+    if (chosen := Path(os.environ.get(f"XDG_{kind.upper()}_HOME", ""))).is_absolute():
+        return chosen / "netscli"
+    if (home := Path(os.environ.get("HOME", ""))).is_absolute():
+        return home / XDG_FOLDERS[kind] / "netscli"
+    return fallback_host.user_folder(kind)
 
 
 def neighbour_fix() -> Fix:

@@ -3,6 +3,7 @@
 import sys
 
 from netscli.core.system import posix_host
+from netscli.core.system.fallback.host import user_folder as user_folder
 from netscli.core.system.fix import Fix
 from netscli.core.system.posix_host import *  # noqa: F403
 

@@ -1,9 +1,9 @@
 """Resolvers, the hosts file and proxies on macOS."""
 
-import logging
 import re
 from pathlib import Path
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.system.macos import tables
 from netscli.core.system.proxy_settings import SystemProxies
 from netscli.core.system.resolver_settings import (
@@ -14,7 +14,7 @@ from netscli.core.system.resolver_settings import (
     valid_domains,
 )
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 HOSTS_FILE = Path("/etc/hosts")
 DEFAULT_ORDER = 200_000  # configd's DEFAULT_SEARCH_ORDER. The lowest is asked first.

@@ -1,6 +1,5 @@
 """Interfaces, neighbours and routes on macOS and the BSDs, read from the system's commands."""
 
-import logging
 import os
 import re
 import socket
@@ -15,12 +14,13 @@ from ipaddress import ip_address, ip_network
 
 import psutil
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.system.link import LinkDetails
 from netscli.core.system.listing import POSIX_ENVIRONMENT
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
 from netscli.core.system.route import SCOPED_TABLE, Route, RouteKind
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 IS_BSD = "bsd" in sys.platform or sys.platform.startswith("dragonfly")
 SIOCGIFMEDIA, IFM_AVALID, IFM_ACTIVE = 0xC02C6938, 1, 2

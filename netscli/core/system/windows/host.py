@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from netscli.core.system.fallback.host import user_folder as user_folder
 from netscli.core.system.fix import Fix
 from netscli.core.system.windows import icmp
 from netscli.core.system.windows.dll import library

@@ -1,10 +1,10 @@
 """Gathering evidence for a destination as a program reaches it: by its proxy or hosts entry."""
 
-import logging
 from functools import partial
 
 from msgspec.structs import replace
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import LookupFailed, NotLocal
 from netscli.core.policy import Policy, Target
 from netscli.core.run import Run
@@ -24,7 +24,7 @@ from netscli.features.diagnose.gather.path.route import route_for
 from netscli.features.diagnose.gather.service.tcp_service import probe_tcp_service
 from netscli.features.diagnose.rules.verdict import fails
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 def investigate(destination: Destination, investigation: Investigation) -> Evidence:

@@ -1,6 +1,5 @@
 """Gathering the evidence for one host, from its name to its service."""
 
-import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -8,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, LookupFailed, Refused
 from netscli.core.policy import Target
 from netscli.core.protocols.errors import HungUp, Stalled
@@ -47,7 +47,7 @@ from netscli.features.diagnose.rules.path import is_on_link
 from netscli.features.diagnose.rules.route import assess_route
 from netscli.features.wifi.readings import first_reading
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 MAX_PER_FAMILY = 3
 LOOKUPS, QUICK_LOOKUP_S = 8, 0.2

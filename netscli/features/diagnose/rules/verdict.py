@@ -1,9 +1,9 @@
 """Turns each step's assessment into one diagnosis. Nothing is sent."""
 
-import logging
 from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.text import some_of
 from netscli.features.diagnose.destination import Destination
 from netscli.features.diagnose.evidence.host import Evidence
@@ -36,7 +36,7 @@ from netscli.features.diagnose.rules.route import assess_route
 from netscli.features.diagnose.rules.service import assess_service
 from netscli.features.diagnose.rules.tls import assess_tls, was_not_verified
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 Rule = Callable[[Evidence], Assessment | None]  # With None, this target has no such step.
 Assessments = dict[str, Assessment]

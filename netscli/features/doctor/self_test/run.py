@@ -1,11 +1,11 @@
 """Runs every comparison. Packets go to loopback only."""
 
-import logging
 import platform
 
 from msgspec.structs import replace
 
 from netscli import __version__
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.results import Outcome
 from netscli.core.run import Run
@@ -13,7 +13,7 @@ from netscli.features.doctor.self_test import loopback, tables
 from netscli.features.doctor.self_test.masking import Mask
 from netscli.features.doctor.self_test.results import SelfTest, SystemComparison
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 
 def self_test(run: Run) -> Outcome[SelfTest]:

@@ -1,18 +1,18 @@
 """Asking the local links for a name's addresses by multicast DNS."""
 
-import logging
 from collections.abc import Callable
 from ipaddress import ip_address
 
 from zeroconf import DNSAddress
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.protocols import mdns
 from netscli.core.run import TICK_S, Run
 from netscli.core.system import interfaces
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 ROUNDS, ROUND_S = 3, 0.5
 

@@ -1,10 +1,10 @@
 """Resolving the name as any program would and, if that fails or drags, finding out why."""
 
-import logging
 from contextlib import suppress
 from ipaddress import ip_address
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, LookupFailed
 from netscli.core.policy import Target
 from netscli.core.run import TICK_S, Run
@@ -14,7 +14,7 @@ from netscli.features.diagnose.evidence.name import NameResolution
 from netscli.features.diagnose.gather.child_run import ChildRun
 from netscli.features.diagnose.rules.dns.responses import SLOW_DNS_S
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 QUICK_LOOKUP_S, OTHER_VERSION_S = 0.5, 2.0
 GIVE_UP_S = 7.5  # The C library gives a dead server 5 s, and may do so for each search domain.

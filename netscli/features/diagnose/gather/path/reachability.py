@@ -1,10 +1,10 @@
 """First contact with one address: the route, the next hop, and whether anything answers."""
 
-import logging
 from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 
 from netscli.core import clock
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.protocols.icmp_unreachable import HOST_UNREACHABLE
 from netscli.core.run import TICK_S, Run
@@ -22,7 +22,7 @@ from netscli.features.diagnose.gather.path.next_hop import NextHopResolver
 from netscli.features.diagnose.gather.path.route import route_for
 from netscli.features.diagnose.gather.path.timed_probes import PlannedProbe, send_probes
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 CONTACT_S = 3.6  # A router tries ARP for 3 s before it calls a host unreachable.
 ROUNDS, ROUND_GAP_S = 7, 0.4

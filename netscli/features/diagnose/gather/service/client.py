@@ -1,12 +1,12 @@
 """Opening a session with the service, directly or through a proxy."""
 
-import logging
 import ssl
 from collections.abc import Callable
 from functools import cache, partial
 
 from msgspec import Struct, field
 
+from netscli.core.debug_log import DebugLog
 from netscli.core.policy import Target
 from netscli.core.protocols import http, socks, tls
 from netscli.core.protocols.connection import Connection, Contexts
@@ -18,7 +18,7 @@ from netscli.features.diagnose.client_options import ClientOptions
 from netscli.features.diagnose.destination import AppProtocol, Destination
 from netscli.features.diagnose.evidence.service import ServiceAttempt, Trust
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 Dialogue = Callable[[Connection, ServiceAttempt], None]
 Cookies = dict[str, dict[str, str]]  # By host, then by name.

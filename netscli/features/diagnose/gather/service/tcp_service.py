@@ -1,12 +1,12 @@
 """Talking to an open port as its own client would, with second opinions when that fails."""
 
-import logging
 from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from netscli.core.budget import Slots
+from netscli.core.debug_log import DebugLog
 from netscli.core.identify import banners, http, replies
 from netscli.core.identify.port_names import TCP_NAMES
 from netscli.core.ports import PRINTER_PORTS
@@ -41,7 +41,7 @@ from netscli.features.diagnose.gather.service.http_requests import (
     repeat_request,
 )
 
-log = logging.getLogger(__name__)
+log = DebugLog(__name__)
 
 T = TypeVar("T")
 
