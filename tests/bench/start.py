@@ -13,7 +13,11 @@ from tests.network import seal
 from tests.network.lab import Lab
 
 # The arguments, what they must print, and the target ratio.
-JOBS = [("--version", b"netscli", 2.5), ("arp", b"Cisco", 5), ("dns web.office.test", b"192.168.50.", 8)]
+JOBS = [
+    ("--version", b"netscli", 2.5),
+    ("arp", b"Cisco", 5),
+    ("dns web.office.test", b"192.168.50.", 8),
+]
 
 
 def cost(*command, printing=b"", **environment):
