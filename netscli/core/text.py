@@ -64,6 +64,20 @@ def some_of(items: Sequence[object], limit: int = 5, *, separator: str = ", ") -
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
 
 
+def host_and_port(host: str, port: int | None) -> str:
+    """Such as "nas:445" or "[fd00::1]:445". With no port, the host alone."""
+    if port is None:
+        return host
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def length_of_time(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.1f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
 def as_ranges(numbers: Iterable[int]) -> list[str]:
     """Such as "22" and "80-90"."""
     runs: list[list[int]] = []

@@ -1,4 +1,7 @@
-"""`python -m tests.bench.start [RUNS]`: short commands in turn with a Python that does nothing."""
+"""`python -m tests.bench.start [RUNS]`: short commands in turn with a Python that does nothing.
+
+Tests' own packages slow both down, so give the `bin` folder of a plain installation after RUNS.
+"""
 
 import os
 import resource
@@ -6,12 +9,14 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 from statistics import median
 
-from tests.bench.peers import NETSCLI
 from tests.network import seal
 from tests.network.lab import Lab
 
+BIN = Path(sys.argv[2]) if sys.argv[2:] else Path(sys.executable).parent
+NETSCLI, PYTHON = BIN / "netscli", BIN / "python"
 # The arguments, what they must print, and the target ratio.
 JOBS = [
     ("--version", b"netscli", 2.5),
@@ -32,7 +37,7 @@ def cost(*command, printing=b"", **environment):
 def compare(arguments, printing, target, runs, **environment):
     ours = (NETSCLI, *arguments.split())
     pairs = [
-        (cost(*ours, printing=printing, **environment), cost(sys.executable, "-c", "pass"))
+        (cost(*ours, printing=printing, **environment), cost(PYTHON, "-c", "pass"))
         for _ in range(runs)
     ]
     ratio = median(command[0] / bare[0] for command, bare in pairs)

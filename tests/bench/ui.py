@@ -32,7 +32,7 @@ ENTER, DOWN, UP, PAGE_DOWN, BACKSPACE, CLEAR_LINE = (
     "\x7f",
     "\x15",
 )
-# Esc by its own code: a bare one is known only after 100 ms in which nothing follows it.
+# Esc by its own code: a bare one is known only after a wait in which nothing follows it.
 ESC = "\x1b[27u"
 KEYS = {
     "move": [DOWN] * 5 + [PAGE_DOWN] * 5 + ["G", UP, "g"],

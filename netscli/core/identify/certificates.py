@@ -51,6 +51,12 @@ def alternative_names(certificate: x509.Certificate) -> list[str]:
     return [capped(str(name)) for name in found]
 
 
+def covers(pattern: str, host: str) -> bool:
+    """A wildcard stands for one whole label, the first (RFC 9525)."""
+    pattern, host = pattern.lower().rstrip("."), host.lower().rstrip(".")
+    return pattern in (host, f"*.{host.partition('.')[2]}")
+
+
 def date_fault(chain: list[bytes], now: datetime) -> str | None:
     """Say which certificate is outside its dates. Raises ValueError if the leaf is malformed.
 

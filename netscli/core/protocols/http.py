@@ -15,7 +15,7 @@ from netscli.core.identify.http import body_parser, header_fields
 from netscli.core.protocols.connection import Connection
 from netscli.core.protocols.errors import BrokenResponse, HungUp, ProxyRefusal
 from netscli.core.protocols.url import Url
-from netscli.core.text import remote_text
+from netscli.core.text import host_and_port, remote_text
 
 log = DebugLog(__name__)
 
@@ -161,7 +161,7 @@ def proxy_authorization(login: tuple[str, str] | None) -> Headers:
 def open_tunnel(
     connection: Connection, host: str, port: int, login: tuple[str, str] | None
 ) -> None:
-    authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    authority = host_and_port(host, port)
     response = Exchange(connection).request(
         "CONNECT", authority, authority, proxy_authorization(login)
     )

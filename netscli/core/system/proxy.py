@@ -10,6 +10,7 @@ from netscli.core.errors import InvalidInput
 from netscli.core.system import backend
 from netscli.core.system.proxy_settings import SystemProxies, is_exempt
 from netscli.core.targets import parse_host
+from netscli.core.text import host_and_port
 
 DEFAULT_PORTS = {"http": 1080, "https": 443, "socks5": 1080, "socks5h": 1080, "socks": 1080}
 SYSTEM_SETTING = "the system's proxy setting"
@@ -23,7 +24,7 @@ class Proxy(Struct, frozen=True):
     login: tuple[str, str] | None = None
 
     def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        return host_and_port(self.host, self.port)
 
     def __repr__(self) -> str:
         return f"Proxy({self})"  # Never the password.
@@ -63,7 +64,7 @@ def _is_in_no_proxy(host: str, port: int, proxies: dict[str, str]) -> bool:
         return False
     from urllib import request
 
-    authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    authority = host_and_port(host, port)
     return bool(request.proxy_bypass(authority)) or is_exempt(host, proxies["no"])
 
 

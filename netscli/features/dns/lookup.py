@@ -17,7 +17,7 @@ from netscli.core.threads import Task
 from netscli.features.dns.answers import DnsSource, TypeAnswer, ask_for
 from netscli.features.dns.compare import compared, warn_of_differences
 from netscli.features.dns.delegation import follow_delegation
-from netscli.features.dns.request import DnsRequest, Subject
+from netscli.features.dns.request import AskedName, DnsRequest
 from netscli.features.dns.servers import Nameservers
 from netscli.features.dns.system import not_from_dns, system_records
 
@@ -58,7 +58,7 @@ def lookup(request: DnsRequest, run: Run) -> Outcome[list[DnsRecord]]:
     return run.finish(rows, **counts)
 
 
-def _query(subject: Subject, request: DnsRequest, run: Run) -> Query:
+def _query(subject: AskedName, request: DnsRequest, run: Run) -> Query:
     host = subject.host.strip()
     if host == ".":
         return Query(host, None, request.types_for(subject, is_address=False))

@@ -35,13 +35,13 @@ PLUS_OPTIONS: dict[str, dict[str, Any]] = {
 _SYNONYMS = {"+norec": "+norecurse", "+vc": "+tcp", "+ans": "+answer"}
 
 
-class Subject(Struct, frozen=True):
+class AskedName(Struct, frozen=True):
     host: str
     types: Sequence[str] = ()
 
 
 class DnsRequest(Struct, frozen=True):
-    subjects: Sequence[Subject]
+    subjects: Sequence[AskedName]
     servers: Sequence[str] = ()
     port: int | None = None
     transport: Transport | None = None
@@ -55,7 +55,7 @@ class DnsRequest(Struct, frozen=True):
     trust_anchor: str | None = None
     style: Literal["short", "answer"] | None = None  # Values are then spelled as dig does.
 
-    def types_for(self, subject: Subject, *, is_address: bool) -> Sequence[str]:
+    def types_for(self, subject: AskedName, *, is_address: bool) -> Sequence[str]:
         if is_address:
             if other := [kind for kind in subject.types if kind not in ("PTR", *EVERY_TYPE)]:
                 raise InvalidInput(
@@ -87,10 +87,10 @@ def request_of(args: LookupArgs) -> DnsRequest:
     plain = [word for word in words if not word.startswith(("+", "@"))]
     types = _listed_types(args.record_type)
     if args.host is not None:
-        subjects = [Subject(args.host, types)]
+        subjects = [AskedName(args.host, types)]
     else:
         subjects, fields["record_class"] = _subjects(plain, types, has_name=bool(args.addresses))
-        subjects += [Subject(require_address(address)) for address in args.addresses]
+        subjects += [AskedName(require_address(address)) for address in args.addresses]
     if not subjects:
         raise UsageError("give a name to look up, or -x and an address")
     if len(subjects) > MAX_NAMES:
@@ -172,7 +172,7 @@ def _plus_options(words: Sequence[str]) -> dict[str, Any]:
 
 def _subjects(
     words: Sequence[str], types: Sequence[str], *, has_name: bool
-) -> tuple[list[Subject], str]:
+) -> tuple[list[AskedName], str]:
     """The names with their types, and the class.
 
     A word such as `mx` is a type, unless that would leave no name. Types given in one place are
@@ -197,4 +197,4 @@ def _subjects(
             (named[-1][1] if named else leading).append(record_type(word))
     places = [own for _, own in named if own]
     shared = leading or (places[0] if len(places) == 1 else [])
-    return [Subject(name, own or shared) for name, own in named], record_class
+    return [AskedName(name, own or shared) for name, own in named], record_class

@@ -4,8 +4,8 @@ from netscli.core.errors import NoSuchRecord
 from netscli.core.results import DnsRecord, Outcome
 from netscli.features.dns.lookup import lookup
 from netscli.features.dns.request import (
+    AskedName,
     DnsRequest,
-    Subject,
     request_of,
     require_address,
     server_texts,
@@ -20,7 +20,7 @@ def records(args: LookupArgs, call: Call) -> Outcome[list[DnsRecord]]:
 
 def reverse(args: ReverseArgs, call: Call) -> Outcome[str | None]:
     """None if the address has no name. A server that does not answer is still an error."""
-    subject = Subject(require_address(args.ip))
+    subject = AskedName(require_address(args.ip))
     request = DnsRequest([subject], server_texts(args.server), ca_file=args.ca_file)
     try:
         found = lookup(request, call.run).value

@@ -58,7 +58,9 @@ class ChangesView(View[ChangesArgs, ChangeLog]):
     def show(self, screen: Screen, outcome: Outcome[ChangeLog]) -> None:
         changes = outcome.value.changes
         change_table(screen, changes)
-        screen.line(f"{counted(len(changes), 'change')} since {local_time(outcome.value.since)}")
+        is_all = not datetime.fromisoformat(since := outcome.value.since).timestamp()
+        period = "in the whole history" if is_all else f"since {local_time(since)}"
+        screen.line(f"{counted(len(changes), 'change')} {period}")
 
     def rows(self, value: ChangeLog) -> list[InventoryChange]:
         return value.changes

@@ -11,11 +11,10 @@ from rich.text import Text
 
 from netscli.core.events import Event, Progress
 from netscli.core.results import Outcome
-from netscli.core.text import printable
+from netscli.core.text import length_of_time, printable
 from netscli.features.monitor import events
 from netscli.features.monitor.results import MonitorReport, Outage
 from netscli.features.monitor.spec import MonitorArgs
-from netscli.features.monitor.wording import length
 from netscli.features.notify.events import NotificationFailed
 from netscli.output import formats, streams
 from netscli.output.cells import Cell, Column, duration, local_time
@@ -48,18 +47,18 @@ def event_line(event: Event) -> tuple[str, str, str] | None:
             return event.start, f"{event.target} is down ({where}). {event.summary}", "red"
         case events.OutageEnded(open_at_end=False):
             end = datetime.fromisoformat(event.start) + timedelta(seconds=event.seconds)
-            words = f"{event.target} is back after {length(event.seconds)}."
+            words = f"{event.target} is back after {length_of_time(event.seconds)}."
             return end.isoformat(), words, "green"
         case events.OutageDiagnosed():
             now = datetime.now(UTC).isoformat()
             return now, f"why {event.target}: {event.cause}. {event.summary}", ""
         case events.LatencySpiked():
-            words = f"{event.target} was slow for {length(event.seconds)}. {event.summary}"
+            words = f"{event.target} was slow for {length_of_time(event.seconds)}. {event.summary}"
             return event.start, words, "yellow"
         case events.RouteChanged():
             return event.start, f"{event.target}: {event.summary}", "yellow"
         case events.GapEnded():
-            return event.start, f"A gap of {length(event.seconds)}. {event.summary}", "dim"
+            return event.start, f"A gap of {length_of_time(event.seconds)}. {event.summary}", "dim"
         case events.Roamed():
             return event.start, event.summary, "yellow"
     return None
@@ -120,7 +119,9 @@ class MonitorView(View[MonitorArgs, MonitorReport]):
             print(formats.json_line(event), flush=True)
         elif isinstance(event, events.MonitorStarted):
             until = (
-                f"for {length(self.args.duration_s)}" if self.args.duration_s else "until Ctrl-C"
+                f"for {length_of_time(self.args.duration_s)}"
+                if self.args.duration_s
+                else "until Ctrl-C"
             )
             self.stderr.line(f"Probing every {self.args.interval_s:g} s, {until}.", "dim")
             self._warned = [*self._warned, *event.warnings]
@@ -205,4 +206,6 @@ class MonitorView(View[MonitorArgs, MonitorReport]):
 
 
 def _at_least(outage: Outage) -> str:
-    return ("over " if outage.open_at_start or outage.open_at_end else "") + length(outage.seconds)
+    return ("over " if outage.open_at_start or outage.open_at_end else "") + length_of_time(
+        outage.seconds
+    )

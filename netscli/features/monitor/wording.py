@@ -1,6 +1,6 @@
-"""Lengths of time, and the sentence that sums a run up."""
+"""The sentence that sums a run up."""
 
-from netscli.core.text import counted
+from netscli.core.text import counted, length_of_time
 from netscli.features.monitor.judge import Judge
 from netscli.features.monitor.results import Where
 
@@ -14,23 +14,18 @@ _PLACES: dict[Where | None, str] = {
 }
 
 
-def length(seconds: float) -> str:
-    if seconds < 120:
-        return f"{seconds:.1f} s"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
-
-
 def headline(judge: Judge, seconds: float) -> str:
     totals = judge.totals
-    words = f"No outage in {length(seconds)}."
+    words = f"No outage in {length_of_time(seconds)}."
     if outages := totals["outages"]:
         places = ", ".join(
             f"{count:,} {_PLACES[where]}" if outages > 1 else _PLACES[where]
             for where, count in judge.outages_at.most_common()
         )
-        words = f"{counted(outages, 'outage')} in {length(seconds)}: {places}. "
-        words += f"{'The longest' if outages > 1 else 'It'} lasted {length(judge.longest_s)}."
+        words = f"{counted(outages, 'outage')} in {length_of_time(seconds)}: {places}. "
+        words += (
+            f"{'The longest' if outages > 1 else 'It'} lasted {length_of_time(judge.longest_s)}."
+        )
     others = [
         counted(totals[kind], kind.replace("_", " ").removesuffix("s"))
         for kind in ("latency_spikes", "route_changes", "roams", "gaps")

@@ -2,10 +2,9 @@
 
 import textwrap
 
-from netscli.core.capture.analysis.finding_counter import endpoint
 from netscli.core.capture.layers import as_text
 from netscli.core.capture.report import CaptureFinding, CaptureReport, UndecodedTraffic
-from netscli.core.text import counted
+from netscli.core.text import counted, host_and_port
 from netscli.output.cells import Column
 from netscli.output.screen import Screen
 
@@ -72,8 +71,8 @@ def _conversations(screen: Screen, report: CaptureReport) -> None:
         [
             (
                 row.protocol,
-                f"{endpoint(row.source, row.source_port)} <> "
-                f"{endpoint(row.destination, row.destination_port)}",
+                f"{host_and_port(row.source, row.source_port)} <> "
+                f"{host_and_port(row.destination, row.destination_port)}",
                 f"{row.packets:,}",
                 f"{row.bytes:,}",
             )

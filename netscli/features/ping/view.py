@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from netscli.core.events import Event, PingFinished
 from netscli.core.results import Outcome, Ping, PingSummary
 from netscli.core.targets import listed_targets, parse_host
+from netscli.core.text import host_and_port
 from netscli.features.ping.spec import PingArgs
 from netscli.output.cells import Cell, Column, duration
 from netscli.output.screen import Screen
@@ -108,9 +109,7 @@ def _figures(totals: PingSummary) -> dict[str, float | None]:
 def _label(host: str) -> str:
     """Without the rest of a URL, which may hold a password."""
     spec = parse_host(host)
-    if not spec.port:
-        return spec.label
-    return f"[{spec.label}]:{spec.port}" if ":" in spec.label else f"{spec.label}:{spec.port}"
+    return host_and_port(spec.label, spec.port)
 
 
 def _local_time(iso: str) -> str:

@@ -16,7 +16,7 @@ A page that gets its HTML later, as a string, shows it so:
       actions: (device) => [{ label: "Ping", run: (button) => ping(device.ip) }],
     });
 
-`actions` is optional, and gives each row its buttons. A device is a `DeviceRecord`, from
+`actions` is optional, and gives each row its buttons. A device is a `SearchRecord`, from
 `device_records.py`. `devices.csv()` returns the rows shown. `devices.reveal(rank)` goes to a row.
 To show other devices, do the same again. `mountDevices` joins `mountDeviceTable` and
 `mountDeviceMap`, which also work alone. Each has its own file in `scripts/`.

@@ -25,7 +25,7 @@ SORT_KEYS: list[Callable[[DeviceEntry], str | None]] = [
 ]
 
 
-class DeviceRecord(TypedDict):
+class SearchRecord(TypedDict):
     ip: str
     name: str
     mac: str
@@ -38,7 +38,7 @@ class DeviceRecord(TypedDict):
 
 class DeviceRecords(TypedDict):
     csv_heading: str
-    devices: list[DeviceRecord]  # By rank.
+    devices: list[SearchRecord]  # By rank.
 
 
 def records_of(content: Content, cabling: CablingSection | None = None) -> DeviceRecords:
@@ -58,7 +58,7 @@ def records_of(content: Content, cabling: CablingSection | None = None) -> Devic
         is_switch = as_switch or device.kind == "network"
         words = [*names, *_words(entry), "switch" if is_switch else None]
         records.append(
-            DeviceRecord(
+            SearchRecord(
                 ip=device.ip,
                 name=printable(entry.name or ""),
                 mac=printable(device.mac or ""),

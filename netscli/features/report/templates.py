@@ -11,8 +11,7 @@ from unicodedata import category
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from netscli.core.text import counted, printable
-from netscli.features.report.timeline import span_in_words
+from netscli.core.text import counted, length_of_time, printable
 from netscli.output.cells import duration
 
 MOST_MARKS = 5  # On one letter. A Burmese syllable may have that many.
@@ -41,7 +40,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(counted=counted, minute=minute, second=_second, digest=_digest)
-    templates.filters.update(span=span_in_words, duration=duration)
+    templates.filters.update(span=length_of_time, duration=duration)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
 

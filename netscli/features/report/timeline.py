@@ -69,15 +69,6 @@ def timeline_of(period: MonitoredPeriod) -> Timeline:
     )
 
 
-def span_in_words(seconds: float) -> str:
-    if seconds < 60:
-        return f"{round(seconds, 1):g} s"
-    minutes, rest = divmod(round(seconds), 60)
-    if minutes < 60:
-        return f"{minutes} min {rest} s"
-    return f"{minutes // 60} h {minutes % 60} min"
-
-
 def _chart(name: str, buckets: Mapping[int, SampleBucket]) -> Chart:
     totals = SampleBucket()
     for bucket in buckets.values():

@@ -25,7 +25,7 @@ from netscli.core.run import Run
 from netscli.core.scanners.outgoing_link import approved_host
 from netscli.core.system import backend, interfaces, routes
 from netscli.core.targets import listed_targets
-from netscli.core.text import quoted, remote_text, some_of
+from netscli.core.text import host_and_port, quoted, remote_text, some_of
 from netscli.features.speed import rules
 from netscli.features.speed.client import Iperf3Client, LoadPlan, NotStarted
 from netscli.features.speed.download import download, refuse_printer_port
@@ -78,7 +78,7 @@ def measure(args: SpeedArgs, call: Call) -> Outcome[SpeedReport]:
     target = approved_host(args.target, run)
     refuse_printer_port(port := target.port or iperf3.PORT)
     host = target.name or target.label
-    label = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    label = host_and_port(host, port)
     # An iperf3 server would take a handshake on its own port for another client.
     latency = LatencyProbe(target, [other for other in TCP_PORTS if other != port], run)
     client = Iperf3Client(target, port, latency, run)

@@ -15,7 +15,13 @@ from cryptography.x509.oid import AuthorityInformationAccessOID
 from msgspec import Struct
 from msgspec.structs import replace
 
-from netscli.core.identify.certificates import MALFORMED, MAX_CHAIN, alternative_names, common_name
+from netscli.core.identify.certificates import (
+    MALFORMED,
+    MAX_CHAIN,
+    alternative_names,
+    common_name,
+    covers,
+)
 from netscli.core.text import capped
 from netscli.features.tls.results import ChainCertificate
 
@@ -50,8 +56,7 @@ class ParsedCertificate(Struct, eq=False):
             address = ip_address(host)
             return bool(listed and address in listed.get_values_for_type(x509.IPAddress))
         names = (listed and listed.get_values_for_type(x509.DNSName)) or [self.name]
-        host = host.lower()
-        return any(name.lower() in (host, f"*.{host.partition('.')[2]}") for name in names)
+        return any(covers(name, host) for name in names)
 
 
 class SentChain(Struct):

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from netscli.core.events import Event
 from netscli.core.results import Outcome
-from netscli.core.text import printable
+from netscli.core.text import host_and_port, printable
 from netscli.features.top.results import ConversationRate, ProcessRate, RatesMeasured, TopReport
 from netscli.features.top.run import is_live
 from netscli.features.top.spec import TopArgs
@@ -146,10 +146,10 @@ def _sections(report: TopReport) -> Iterator[Section]:
 
 
 def _conversation(row: ConversationRate) -> str:
-    peer = _endpoint(row.peer_ip, row.peer_port)
+    peer = host_and_port(row.peer_ip, row.peer_port)
     vlan = f", VLAN {row.vlan}" if row.vlan else ""
     if not row.is_local:
-        return f"{row.protocol} {_endpoint(row.ip, row.port)} with {peer}{vlan}"
+        return f"{row.protocol} {host_and_port(row.ip, row.port)} with {peer}{vlan}"
     own_port = "" if row.port is None else f":{row.port} "
     return f"{row.protocol} {own_port}with {peer}{vlan}"
 
@@ -159,12 +159,6 @@ def _down_and_up(row: ConversationRate) -> tuple[Cell, Cell]:
     if row.is_local:
         return _rate(row.received_mbps), _rate(row.sent_mbps)
     return _rate(row.received_mbps + row.sent_mbps), "0"
-
-
-def _endpoint(ip: str, port: int | None) -> str:
-    if port is None:
-        return ip
-    return f"[{ip}]:{port}" if ":" in ip else f"{ip}:{port}"
 
 
 def _process(row: ProcessRate) -> Cell:

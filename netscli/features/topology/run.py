@@ -3,7 +3,7 @@
 from netscli.core.error_messages import user_message
 from netscli.core.results import Outcome
 from netscli.core.run import Run
-from netscli.core.text import capped, counted, some_of
+from netscli.core.text import capped, counted, host_and_port, some_of
 from netscli.features.facts.store import given_facts
 from netscli.features.topology.spec import TopologyArgs
 from netscli.integrations.facts import DeviceFacts, SiteFacts
@@ -109,9 +109,7 @@ def _lldp_device(name: str, device: DeviceFacts) -> LldpDevice:
 
 def _address(host: str, port: int | None) -> str:
     host = _text(host)
-    if port in (None, 22):
-        return host
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    return host if port in (None, 22) else host_and_port(host, port)
 
 
 def _text(text: str) -> str:

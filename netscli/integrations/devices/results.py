@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from netscli.core.errors import NetscliError
+from netscli.core.text import host_and_port
 from netscli.integrations.facts import DeviceFailure
 
 SSH_PORT = 22
@@ -45,6 +46,4 @@ class FactsCollection(Struct, omit_defaults=True):
 
 
 def endpoint(host: str, port: int) -> str:
-    if port == SSH_PORT:
-        return host
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    return host if port == SSH_PORT else host_and_port(host, port)

@@ -8,6 +8,7 @@ from netscli.core.policy import Endpoint, Target
 from netscli.core.run import Run
 from netscli.core.system import resolver
 from netscli.core.targets import HostSpec, Span, parse_host
+from netscli.core.text import host_and_port
 from netscli.settings.snmp import SnmpSettings
 
 SNMP_PORT = 161
@@ -21,9 +22,7 @@ class NotListed(Refused):
 def label_of(endpoint: Endpoint) -> str:
     target, port = endpoint
     host = target.name or target.label
-    if port == SNMP_PORT:
-        return host
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    return host if port == SNMP_PORT else host_and_port(host, port)
 
 
 def approve(text: str, settings: SnmpSettings, run: Run) -> Endpoint:

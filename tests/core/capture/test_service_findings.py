@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from netscli.core.capture.analysis.client_hello import server_name
 from netscli.core.capture.analysis.http_stream import HttpStream
-from netscli.core.capture.analysis.leaf_certificate import covers
+from netscli.core.identify.certificates import covers
 from tests.core.capture.files import timed_pcap
 from tests.core.capture.packets import SERVER, Talk, dhcp, tls
 from tests.core.capture.test_certificates import VALID, answer, certificate, hello, pieces

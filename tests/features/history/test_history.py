@@ -18,6 +18,7 @@ def test_the_commands_and_the_tools_share_one_history(lab, device, spare, tools,
     (change,) = tools.call("network_changes")["changes"]
     assert (change["kind"], change["ip"]) == ("new", newcomer.ip)
     assert netscli("changes --since 1h --json").json["changes"] == [change]
+    assert netscli("changes --since all").out.endswith(" in the whole history\n")
     shown = netscli("changes").out + netscli("devices bench").out
     assert (shown.count("Lab .[2Jbench"), device.ip in shown) == (2, False)
 

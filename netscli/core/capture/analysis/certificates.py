@@ -29,7 +29,7 @@ class TlsFlight(Struct, eq=False, gc=False):
     frame: int = 0
 
 
-class CertificateRules:
+class CapturedCertificateRules:
     def __init__(self, counter: FindingCounter) -> None:
         self.encrypted = self.unreadable = self.undated = self.dropped = 0  # Counts of handshakes.
         self.hidden_servers: dict[str, None] = {}  # The first few behind TLS 1.3.

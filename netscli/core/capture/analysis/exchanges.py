@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from netscli.core.capture.analysis.finding_counter import FindingCounter, receiver
-from netscli.core.capture.analysis.http import HttpConnection, HttpRules
+from netscli.core.capture.analysis.http import HttpConversation, HttpRules
 from netscli.core.capture.analysis.http_stream import STARTS
 from netscli.core.capture.analysis.network_delay import TcpOpening
 from netscli.core.capture.analysis.response_time import SLOW, ResponseTimeRules, Wait
@@ -25,7 +25,7 @@ class Exchanges(Struct, gc=False):
 
     client_is_forward: bool | None = None
     opening: TcpOpening | None = None
-    http: HttpConnection | None = None
+    http: HttpConversation | None = None
     tls: TlsSession | None = None
     wait: Wait | None = None
     last_data_at: int | None = None
@@ -52,7 +52,7 @@ class ExchangeRules:
         if not exchanges.tls:
             first = payload[:4]
             if not http and first in STARTS:
-                http = exchanges.http = HttpConnection()
+                http = exchanges.http = HttpConversation()
             elif exchanges.last_data_at is None and first in UNPAIRED_GREETINGS:
                 exchanges.is_paired = False
             if http and not http.is_tunnel:

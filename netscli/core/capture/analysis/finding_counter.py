@@ -10,7 +10,7 @@ from typing import get_args
 from netscli.core.capture.analysis.wording import WORDING
 from netscli.core.capture.headers import Headers
 from netscli.core.capture.report import CaptureFinding, CaptureFindingCode
-from netscli.core.text import counted, printable
+from netscli.core.text import counted, host_and_port, printable
 
 MS, SECOND = 10**6, 10**9  # Times are in nanoseconds.
 MAX_FRAMES = 100
@@ -125,15 +125,9 @@ def duration(time: int) -> str:
     return f"{time / MS:.{0 if time >= 10 * MS else 2}f} ms"
 
 
-def endpoint(address: str, port: int | None) -> str:
-    if port is None:
-        return address
-    return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
-
-
 def sender(packet: Headers) -> str:
-    return endpoint(packet.source, packet.source_port)
+    return host_and_port(packet.source, packet.source_port)
 
 
 def receiver(packet: Headers) -> str:
-    return endpoint(packet.destination, packet.destination_port)
+    return host_and_port(packet.destination, packet.destination_port)

@@ -28,7 +28,7 @@ _IS_LONG_POLL = re.compile(
 ).search
 
 
-class HttpConnection(Struct, gc=False):
+class HttpConversation(Struct, gc=False):
     forward: HttpStream = field(default_factory=HttpStream)
     backward: HttpStream = field(default_factory=HttpStream)
     requests: tuple[HttpMessage, ...] = ()  # Those with no response yet, the oldest first.
@@ -66,7 +66,7 @@ class HttpRules:
 
     def see(
         self,
-        http: HttpConnection,
+        http: HttpConversation,
         forward: bool,
         start: int,
         packet: Headers,
@@ -96,7 +96,7 @@ class HttpRules:
                 self.too_late_to_judge += 1
 
     def _response(
-        self, http: HttpConnection, response: HttpMessage, packet: Headers, frame: int
+        self, http: HttpConversation, response: HttpMessage, packet: Headers, frame: int
     ) -> None:
         status = http.status = response.status
         if status < 200 and status != 101:

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from msgspec import Struct
 
 from netscli.core.capture.report import CaptureFindingCode
-from netscli.core.identify.certificates import MALFORMED, common_name
+from netscli.core.identify.certificates import MALFORMED, common_name, covers
 from netscli.core.text import capped, some_of
 
 # Public authorities gave up 1,024-bit keys with 2013, and browsers refused SHA-1 from 2017.
@@ -49,12 +49,6 @@ def leaf_faults(
         yield "tls_weak_certificate", f"{leaf.name} has a {leaf.key_bits}-bit {leaf.key_kind} key"
     elif not leaf.is_self_signed and then.year >= BROKEN_SINCE.get(leaf.digest, then.year + 1):
         yield "tls_weak_certificate", f"{leaf.name} is signed with {leaf.digest.upper()}"
-
-
-def covers(pattern: str, host: str) -> bool:
-    """A wildcard stands for one whole label, the first (RFC 9525)."""
-    pattern, host = pattern.lower().rstrip("."), host.lower().rstrip(".")
-    return pattern in (host, f"*.{host.partition('.')[2]}")
 
 
 @lru_cache(64)

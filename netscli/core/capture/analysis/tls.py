@@ -1,6 +1,6 @@
 """The rules for TLS records: their alerts, and where the certificates begin."""
 
-from netscli.core.capture.analysis.certificates import CertificateRules
+from netscli.core.capture.analysis.certificates import CapturedCertificateRules
 from netscli.core.capture.analysis.exchanges import Exchanges
 from netscli.core.capture.analysis.finding_counter import FindingCounter
 from netscli.core.capture.analysis.sequence import TcpDirection
@@ -19,7 +19,7 @@ CERTIFICATE_REFUSALS = (
 
 class TlsRules:
     def __init__(self, counter: FindingCounter) -> None:
-        self.certificates = CertificateRules(counter)
+        self.certificates = CapturedCertificateRules(counter)
         self._findings, self._last_alert = counter, 0
 
     def see_record(

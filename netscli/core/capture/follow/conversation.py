@@ -6,10 +6,10 @@ from netscli.core.capture.file import LINKTYPE_RAW
 from netscli.core.capture.follow.selection import (
     MAX_STREAMS,
     Selection,
-    Streams,
+    StreamNumbering,
     parse_selection,
 )
-from netscli.core.capture.follow.transcript import PACKET_OVERHEAD, Transcript
+from netscli.core.capture.follow.transcript import PACKET_OVERHEAD, ConversationText
 from netscli.core.capture.headers import Headers, dissect
 from netscli.core.capture.report import CaptureReport
 from netscli.core.capture.saved_file import FilteredReader, SavedFile
@@ -26,8 +26,8 @@ UNREACHABLE_OR_EXPIRED = {"ICMP": (3, 11), "ICMPv6": (1, 2, 3)}
 def follow(
     file: SavedFile, run: Run, which: str, max_bytes: int = MAX_BYTES
 ) -> Outcome[CaptureReport]:
-    selection, streams = parse_selection(which), Streams()
-    found: Transcript | None = None
+    selection, streams = parse_selection(which), StreamNumbering()
+    found: ConversationText | None = None
     others: dict[str, None] = {}
     with closing(FilteredReader(file, run)) as reader:
         for frame, (time_ns, link_type, length, data, _) in reader:
@@ -43,7 +43,7 @@ def follow(
                 continue
             moment = frame, time_ns or 0
             if not found and selection.matches(packet, stream.number):
-                found = Transcript(stream, packet, moment, max_bytes)
+                found = ConversationText(stream, packet, moment, max_bytes)
             if found and stream is found.stream:
                 found.add(packet, packet.payload(data), moment)
             elif len(others) <= OTHERS_NAMED and selection.matches(packet, stream.number):
@@ -77,7 +77,7 @@ def _has_stream(packet: Headers) -> bool:
 
 
 def _not_found(
-    which: str, selection: Selection, streams: Streams, reader: FilteredReader, run: Run
+    which: str, selection: Selection, streams: StreamNumbering, reader: FilteredReader, run: Run
 ) -> Exception:
     if reader.stopped_early:
         return CouldNotTest(f"{run.why_stopped}, before that conversation. Split the file.")

@@ -10,7 +10,7 @@ from netscli.core.capture.headers import Headers
 from netscli.core.capture.numbers import ACK, SYN
 from netscli.core.errors import InvalidInput
 from netscli.core.ports import HIGHEST_PORT
-from netscli.core.text import quoted, trimmed
+from netscli.core.text import host_and_port, quoted, trimmed
 
 MAX_STREAMS = 250_000
 End = tuple[str, int]
@@ -76,23 +76,23 @@ def ends_of(packet: Headers) -> tuple[End, End]:
 
 
 def written(end: End) -> str:
-    return f"[{end[0]}]:{end[1]}" if ":" in end[0] else f"{end[0]}:{end[1]}"
+    return host_and_port(*end)
 
 
-class Stream(Struct, gc=False):
+class NumberedStream(Struct, gc=False):
     number: int | None  # None once there are too many to count.
     first_sequences: list[int | None]  # Of the lower end, then of the higher.
 
 
-class Streams:
+class StreamNumbering:
     """TCP and UDP are each numbered from 0, in the order of their first packets."""
 
     def __init__(self) -> None:
         self.counts = {"TCP": 0, "UDP": 0}
         self.overflowed = False
-        self._latest: dict[object, Stream] = {}
+        self._latest: dict[object, NumberedStream] = {}
 
-    def of(self, packet: Headers, *, is_wanted: bool) -> Stream | None:
+    def of(self, packet: Headers, *, is_wanted: bool) -> NumberedStream | None:
         """None if the table is full, unless the packet is wanted."""
         source, destination = ends_of(packet)
         side = int(source > destination)
@@ -109,7 +109,7 @@ class Streams:
                 return None
         if stream is None or is_reused:
             number = None if self.overflowed else self.counts[packet.protocol]
-            stream = self._latest[key] = Stream(number, [None, None])
+            stream = self._latest[key] = NumberedStream(number, [None, None])
             self.counts[packet.protocol] += 1
         if stream.first_sequences[side] is None:
             # Without its SYN, the data begins one after where that would be.

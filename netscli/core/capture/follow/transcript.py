@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from netscli.core.capture.follow.reassembly import Moment, Piece, SentBytes
 from netscli.core.capture.follow.selection import (
-    Stream,
+    NumberedStream,
     ends_of,
     written,
 )
@@ -24,8 +24,10 @@ SENDERS: tuple[Sender, Sender] = ("client", "server")
 _BINARY = re.compile(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 
 
-class Transcript:
-    def __init__(self, stream: Stream, first: Headers, moment: Moment, max_bytes: int) -> None:
+class ConversationText:
+    def __init__(
+        self, stream: NumberedStream, first: Headers, moment: Moment, max_bytes: int
+    ) -> None:
         self.stream, self._first = stream, first
         is_reply = (first.tcp_flags or 0) & (SYN | ACK) == SYN | ACK
         self._ends = ends_of(first)[:: -1 if is_reply else 1]
