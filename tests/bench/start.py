@@ -25,36 +25,31 @@ JOBS = [
 ]
 
 
-def cost(*command, printing=b"", **environment):
+def cost(*command, printing=b""):
     """Seconds by the clock, and of CPU."""
     before, started_at = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    done = subprocess.run(command, capture_output=True, check=True, env=os.environ | environment)
+    done = subprocess.run(command, capture_output=True, check=True)
     seconds, after = time.perf_counter() - started_at, resource.getrusage(resource.RUSAGE_CHILDREN)
     assert printing in done.stdout, done
     return seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def compare(arguments, printing, target, runs, **environment):
+def compare(arguments, printing, target, runs):
     ours = (NETSCLI, *arguments.split())
-    pairs = [
-        (cost(*ours, printing=printing, **environment), cost(PYTHON, "-c", "pass"))
-        for _ in range(runs)
-    ]
+    pairs = [(cost(*ours, printing=printing), cost(PYTHON, "-c", "pass")) for _ in range(runs)]
     ratio = median(command[0] / bare[0] for command, bare in pairs)
     seconds, cpu_s = (median(command[part] for command, _ in pairs) for part in (0, 1))
     bare_s = median(bare[0] for _, bare in pairs)
     times = "".join(f"{1000 * value:6.0f} ms" for value in (seconds, cpu_s, bare_s))
-    name = f"{arguments}, in colour" if environment else arguments
-    print(f"{name:28}{times}{ratio:7.1f}{target:8}{'' if ratio <= target else '  missed'}")
+    print(f"{arguments:28}{times}{ratio:7.1f}{target:8}{'' if ratio <= target else '  missed'}")
 
 
 if __name__ == "__main__":
     seal.enter()
+    os.environ["CLICOLOR_FORCE"] = "1"  # As on a terminal.
     with closing(Lab()):
         cost(NETSCLI, "discover")  # Fills the ARP table, and compiles the bytecode.
         print(f"{'':28}  netscli      CPU   Python  ratio  target")
         runs = int(sys.argv[1]) if sys.argv[1:] else 21
         for job in JOBS:
             compare(*job, runs)
-        for job in JOBS[1:]:
-            compare(*job, runs, CLICOLOR_FORCE="1")

@@ -23,7 +23,7 @@ MAY_LOAD = {
 @pytest.fixture
 def loaded_by(netscli):
     def modules(line):
-        lines = netscli(line, PYTHONPROFILEIMPORTTIME="1").err.splitlines()
+        lines = netscli(line, PYTHONPROFILEIMPORTTIME="1", CLICOLOR_FORCE="1").err.splitlines()
         return {line.split("|")[-1].strip() for line in lines if line.startswith("import time:")}
 
     return modules

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from netscli.output import formats
-from netscli.output.screen import Column, Screen
+from netscli.output.screen import SGR, Column, Screen
 from tests import terminal
 
 HOSTILE = "=cmd|' /C calc'!A0 \x1b[2J[red]<b>\u202e\x9b café"
@@ -129,3 +129,11 @@ def test_a_full_disk_is_not_passed_off_as_a_failed_test(netscli):
     to_full_disk = ("sh", "-c", '"$@" >/dev/full', "sh")
     failed = netscli("interfaces --json", prefix=to_full_disk, status=1)
     assert "Could not write the result: No space left on device." in failed.err
+
+
+@pytest.mark.parametrize("style", [*SGR, "bold cyan", ""])
+def test_a_style_is_written_as_rich_writes_it(style):
+    ours, theirs = io.StringIO(), io.StringIO()
+    Screen(ours, colour=True).line("text", style)
+    Screen(theirs, colour=True).console.print("text", style=style)
+    assert ours.getvalue() == theirs.getvalue()

@@ -15,6 +15,8 @@ from netscli.core.system.fix import Fix
 
 assert sys.platform != "win32"  # For the type checker.
 
+CONSOLE_READS_ANSI = True
+
 
 def user_id() -> int | None:
     return os.geteuid()

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 HAS_PACKET_SOCKETS = False
 HAS_SYSTEMD = False
+CONSOLE_READS_ANSI = False  # Windows Terminal does, but not the console before it.
 CAPTURES_ON_LOOPBACK = False  # Npcap does not list it under Windows' name for it.
 SOCKETS_ARE_DESCRIPTORS = False  # They are handles, of which a process may hold millions.
 TCP_USER_TIMEOUT: int | None = None
