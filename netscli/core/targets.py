@@ -80,7 +80,7 @@ class Span(Struct, frozen=True):
 
 def parse_target(text: str) -> HostSpec | Span:
     """A host, a subnet with a prefix length or a mask, or a range such as `10.0.0.5-20`."""
-    text = _with_prefix_length(_trimmed(text))
+    text = _with_prefix_length(trimmed_target(text))
     if dashed := re.fullmatch(_DASHED, text):
         return _parse_dashed(text, dashed[1], dashed[2])
     if dashed := re.fullmatch(_DASHED_IPV6, text):
@@ -92,7 +92,7 @@ def parse_target(text: str) -> HostSpec | Span:
 
 def parse_host(text: str) -> HostSpec:
     """An address or name, also with brackets, a zone, a port or service, or inside a URL."""
-    host = text = _trimmed(text)
+    host = text = trimmed_target(text)
     url = re.fullmatch(_URL, text)
     if url:
         if "\\" in text:
@@ -217,7 +217,7 @@ def _prefix_length(address: str, mask: str) -> int:
         ) from None
 
 
-def _trimmed(text: str) -> str:
+def trimmed_target(text: str) -> str:
     if len(text) > MAX_TARGET_CHARACTERS:
         raise InvalidInput(
             f"The target has {len(text):,} characters; the limit is {MAX_TARGET_CHARACTERS:,}."

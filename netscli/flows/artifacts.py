@@ -26,7 +26,7 @@ def published_by(flow_run: UUID, client: SyncPrefectClient) -> Findings | None:
     for artifact in client.read_artifacts(artifact_filter=ArtifactFilter.model_validate(wanted)):
         try:
             return msgspec.json.decode(str(artifact.data), type=Findings)
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, RecursionError):
             continue
     return None
 

@@ -12,7 +12,7 @@ from netscli.core.text import read_saved_text
 
 _OUR_NAME = r"(?:NETSCLI|NETBOX|NAUTOBOT|NETBIRD|NETOPS|MCP)_\w+"
 # `$env:NAME`, `%NAME%`, `NAME+`: ours, in another language's syntax.
-_DECORATED_NAME = rf"(?a)(?:.*\W{_OUR_NAME}.*|{_OUR_NAME}\W.*)"
+_DECORATED_NAME = rf"(?as)(?:.*\W{_OUR_NAME}.*|{_OUR_NAME}\W.*)"
 # Two on a line, systemd's `Environment=NAME=value`, or the lines after a quote left open.
 _INNER_ASSIGNMENT = rf"(?ai)\b{_OUR_NAME}\s*="
 # The usual .env syntax, but with no escapes, so that "C:\new" holds no newline.
@@ -58,8 +58,8 @@ def read_env_file(path: Path) -> list[EnvEntry]:
     # Joined files keep their byte order marks, and word processors have more ways to end a line.
     text = "\n".join(read_saved_text(path, errors="strict").replace("\ufeff", "").splitlines())
     entries, position = [], len(text) - len(text.lstrip())
+    line = text.count("\n", 0, position) + 1
     while position < len(text):
-        line = text.count("\n", 0, position) + 1
         match = re.compile(_STATEMENT).match(text, position)
         name = (match["quoted_name"] or match["name"] or "").upper() if match else ""
         if not match or re.fullmatch(_DECORATED_NAME, name):
@@ -76,7 +76,7 @@ def read_env_file(path: Path) -> list[EnvEntry]:
         if name:
             comment = None if match["quoted"] else match["comment"]
             entries.append(EnvEntry(line, name, value, _may_be_cut_short(name, comment)))
-        position = match.end()
+        position, line = match.end(), line + match[0].count("\n")
     return entries
 
 

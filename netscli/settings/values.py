@@ -14,7 +14,7 @@ from netscli.settings.env_file import read_env_file, usual_env_file
 from netscli.settings.mistakes import is_misspelling, require_plain_target
 
 # A bundle passes an option that the user left blank as its placeholder.
-_UNFILLED = re.compile(r"\$\{user_config\.[^}]*\}")
+_UNFILLED = re.compile(r"\$\{user_config\.[^{}]*\}")
 
 SECRET_SETTINGS = (
     "MCP_AUTH_TOKEN",
@@ -157,7 +157,7 @@ class Values:
 
     def file(self, name: str) -> Path | None:
         path = self.path(name, Path()) if self.text(name) else None
-        if path and not path.is_file():
+        if path and not os.path.isfile(path):  # noqa: PTH113 (Path raises for a long name)
             raise InvalidInput(f"{name} is {path}, which is not a file.")
         return path
 

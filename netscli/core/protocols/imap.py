@@ -17,7 +17,7 @@ def greet(connection: Connection) -> str:
         connection.start_tls()
         _command(connection, b"CAPABILITY")
     connection.send(b"a LOGOUT\r\n")
-    return remote_text(re.sub(rb" \[CAPABILITY [^\]]*\]", b"", greeting))
+    return remote_text(re.sub(rb" \[CAPABILITY [^\[\]]*\]", b"", greeting))
 
 
 def _command(connection: Connection, name: bytes, refusal: type[Refusal] = Refusal) -> bytes:

@@ -121,7 +121,7 @@ def parse(
     return ResolverSettings(
         nameservers=tuple(dict.fromkeys(valid[:MAX_NAMESERVERS])),
         surplus_nameservers=tuple(valid[MAX_NAMESERVERS:]),
-        invalid_nameservers=tuple(server for server in servers if server not in valid),
+        invalid_nameservers=tuple(server for server in servers if not is_address(server)),
         search=valid_domains(search),
         ndots=min(ndots[-1], MAX_NDOTS) if ndots else 1,
         options=frozenset(word for word in options if ":" not in word),

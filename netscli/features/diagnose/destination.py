@@ -8,7 +8,7 @@ from msgspec import Struct
 from netscli.core.errors import InvalidInput
 from netscli.core.identify.port_names import INSIDE_TLS, TCP_NAMES, UDP_NAMES
 from netscli.core.protocols.url import WEB_PORTS, Url, parse_url, split_url
-from netscli.core.targets import parse_host
+from netscli.core.targets import parse_host, trimmed_target
 
 SCHEME_ALIASES = {
     "sftp": "ssh", "scp": "ssh", "git+ssh": "ssh", "postgres": "postgresql", "mariadb": "mysql",
@@ -79,7 +79,7 @@ class Destination(Struct, frozen=True):
 
 
 def parse_destination(text: str) -> Destination:
-    text = _with_scheme(text.strip().removeprefix("jdbc:"))
+    text = _with_scheme(trimmed_target(text).removeprefix("jdbc:"))
     if _LOOSE_PASSWORD.match(text):
         raise InvalidInput(
             "The URL seems to hold a password with / ? or #. Leave it out: none is sent."

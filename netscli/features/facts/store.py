@@ -36,7 +36,7 @@ def save(collected: Any, folder: Path) -> str:
 
 def load(facts_id: str, folder: Path) -> dict[str, Any]:
     path = folder / f"{facts_id.strip()}.json"
-    with suppress(FileNotFoundError, msgspec.DecodeError):
+    with suppress(FileNotFoundError, ValueError, msgspec.DecodeError, RecursionError):
         if re.fullmatch(r"facts-[0-9a-f]{24}", facts_id.strip()) and not _is_expired(path):
             return msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
     raise InvalidInput(
@@ -62,7 +62,7 @@ def given_facts(args: FactsArgs, call: Call) -> SiteFacts:
 
 
 def _from_id_or_file(name: str, call: Call) -> dict[str, Any]:
-    if name.startswith("facts-") and not Path(name).exists():
+    if name.startswith("facts-") and not os.path.lexists(name):
         return load(name, call.runtime.settings.facts_folder)
     try:
         return msgspec.json.decode(read_text(name, call.run), type=dict[str, Any])

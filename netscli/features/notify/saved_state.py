@@ -19,7 +19,7 @@ def load(path: Path, run: Run) -> SavedState:
         return msgspec.json.decode(path.read_bytes(), type=SavedState)
     except FileNotFoundError:
         pass
-    except (OSError, ValueError, msgspec.DecodeError):
+    except (OSError, ValueError, msgspec.DecodeError, RecursionError):
         run.warn(f"Could not read {path}, so notifications that were held are lost.")
     return SavedState()
 

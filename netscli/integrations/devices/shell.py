@@ -29,7 +29,9 @@ _PASSWORD = re.compile(r"password ?:$", re.I)
 
 
 def plain_text(data: bytes) -> str:
-    return re.sub(r"\r+\n|\n\r|\r", "\n", _DECORATION.sub("", data.decode(errors="replace")))
+    text = _DECORATION.sub("", data.decode(errors="replace"))
+    # A run of returns is matched whole, or each of them would be tried against all the rest.
+    return re.sub(r"\r+\n?|\n\r", lambda end: "\n" * (1 if "\n" in end[0] else len(end[0])), text)
 
 
 def is_prompt(line: str) -> bool:

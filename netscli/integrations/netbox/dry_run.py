@@ -164,7 +164,7 @@ def _verdict_in(job: dict[str, Any], nonce: str) -> str | None:
     try:
         output = json.loads(job["data"]["output"])
         return str(output["verdict"]) if output["nonce"] == nonce else None
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError, RecursionError):
         return None
 
 
@@ -172,7 +172,7 @@ def _decrypt(netbox: NetBox, ciphertext: str, key: str) -> DryRunVerdict:
     try:
         text = netbox.rest.without_secret(Fernet(key).decrypt(ciphertext))
         verdict = msgspec.json.decode(text, type=DryRunVerdict)
-    except (InvalidToken, ValueError, msgspec.DecodeError):
+    except (InvalidToken, ValueError, msgspec.DecodeError, RecursionError):
         verdict = DryRunVerdict()
     if verdict.failure:
         raise CouldNotTest(f"NetBox could not try it: {capped(printable(verdict.failure), 500)}.")

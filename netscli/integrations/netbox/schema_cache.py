@@ -74,7 +74,7 @@ class DigestCache:
         return download.result()
 
     def _load(self) -> Digest | None:
-        with suppress(OSError, ValueError, msgspec.DecodeError):
+        with suppress(OSError, ValueError, msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(self._file.read_bytes(), type=Digest)
         return None
 
