@@ -1,0 +1,48 @@
+"""Every parser that reads the network or a file, behind its real entry point where possible."""
+
+from netscli.core.errors import CouldNotTest, InvalidInput
+from netscli.core.protocols.errors import SessionError
+from netscli.features.dns.signatures import NotSecure
+from netscli.integrations.netbox.openapi import read_type_schemas
+from tests.fuzz import files, integrations, names, packets, services, system
+from tests.fuzz.target import Target
+
+FILE_BYTES = 2**20
+
+TARGETS = {
+    "replies": Target(packets.reply, packets.reply_seeds),
+    "encapsulations": Target(packets.traffic, packets.encapsulation_seeds),
+    "conversations": Target(packets.traffic, packets.conversation_seeds),
+    "capture_files": Target(packets.capture_file, packets.capture_file_seeds, InvalidInput),
+    "opened_packets": Target(packets.opened_packet, packets.opened_packet_seeds, InvalidInput),
+    "announcements": Target(packets.announcements, packets.announcement_seeds),
+    "dialogues": Target(services.dialogue, services.dialogue_seeds, (SessionError, InvalidInput)),
+    "banners": Target(services.banner, services.banner_seeds),
+    "descriptions": Target(services.self_description, services.self_description_seeds),
+    "device_names": Target(services.device_names, services.device_name_seeds, largest=1024),
+    "certificates": Target(services.certificate_chain, services.certificate_seeds),
+    "tls_flights": Target(services.tls_flight, lambda: [services.server_flight()], SessionError),
+    "iperf3": Target(services.iperf3_message, services.iperf3_seeds, SessionError),
+    "typed_words": Target(files.typed_word, files.typed_word_seeds, InvalidInput),
+    "target_files": Target(files.target_file, files.target_file_seeds, InvalidInput),
+    "env_files": Target(files.env_file, files.env_file_seeds, InvalidInput),
+    "facts_files": Target(files.facts_file, files.facts_seeds, InvalidInput, FILE_BYTES),
+    "stored_state": Target(files.stored_state, files.stored_state_seeds, InvalidInput),
+    "json_rpc": Target(files.json_rpc, files.json_rpc_seeds, (), FILE_BYTES),
+    "http_headers": Target(files.http_headers, files.http_header_seeds),
+    "resolver_files": Target(system.resolver_files, system.resolver_file_seeds),
+    "macos_output": Target(system.macos_output, system.macos_output_seeds),
+    "windows_proxies": Target(system.windows_proxies, lambda: [b"http=a:81;socks=b\n10.*;<local>"]),
+    "windows_tables": Target(system.windows_table, system.windows_table_seeds),
+    "socket_options": Target(system.socket_options, lambda: [bytes(range(128))]),
+    "beacons": Target(system.beacons, system.beacon_seeds),
+    "snmp_tables": Target(integrations.snmp_tables, integrations.snmp_seeds),
+    "device_output": Target(
+        integrations.device_output, integrations.device_output_seeds, (), 2**18
+    ),
+    "openapi": Target(read_type_schemas, integrations.openapi_seeds, CouldNotTest),
+    "trust_anchors": Target(names.trust_anchors, names.trust_anchor_seeds, InvalidInput),
+    "dns": Target(names.dns_reply, names.dns_reply_seeds),
+    "dnssec": Target(names.dnssec_reply, names.dnssec_seeds, NotSecure),
+    "mdns": Target(names.mdns_reply, names.mdns_seeds),
+}

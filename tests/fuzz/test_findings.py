@@ -1,0 +1,84 @@
+"""Inputs that once broke a parser.
+
+The large ones took time that grew with their square. They are sized so that the fault would run
+into the suite's timeout.
+"""
+
+from types import SimpleNamespace
+
+import pytest
+
+from netscli.core.errors import InvalidInput
+from netscli.core.protocols import imap
+from netscli.core.system import resolver_settings
+from netscli.features.diagnose.destination import parse_destination
+from netscli.features.facts import store
+from netscli.features.notify import saved_state
+from netscli.integrations.devices.shell import plain_text
+from netscli.settings.env_file import read_env_file
+from netscli.settings.values import Values
+from tests.fuzz.services import Peer, PlainConnection
+from tests.fuzz.target import new_run, saved
+
+NESTED = b'{"a":' + b"[" * 100_000
+
+
+def test_a_device_may_send_any_number_of_returns():
+    assert plain_text(b"\r" * 2**20 + b"sw1#") == "\n" * 2**20 + "sw1#"
+    assert plain_text(b"a\r\r\nb\n\r\r\nc\rd") == "a\nb\n\nc\nd"
+
+
+def test_an_imap_greeting_may_open_many_brackets():
+    said = b"* OK" + b" [CAPABILITY " * 200_000 + b"\r\na OK\r\n"
+    assert imap.greet(PlainConnection(Peer(said), "a", None)).startswith("* OK [CAPABILITY  [")
+
+
+@pytest.mark.slow
+def test_lines_are_numbered_in_a_long_env_file():
+    entries = read_env_file(saved(b"\n\nA='\n'" + b"\n" * 12_000_000 + b"B=1\n" * 50_000))
+    assert [entries[at].line for at in (0, 1, -1)] == [3, 12_000_004, 12_050_003]
+
+
+def test_our_name_is_seen_in_a_quoted_name_of_several_lines():
+    with pytest.raises(InvalidInput, match=r"Line 1 of .* is not of the form NAME=value"):
+        read_env_file(saved(b"'" + b" MCP_A" * 500_000 + b"\n'=1"))
+
+
+def test_a_value_may_open_many_placeholders():
+    value = "${user_config." * 300_000
+    assert Values({"A": value}).text("A") == value
+
+
+def test_a_setting_that_is_too_long_for_a_file_name_is_not_a_file():
+    with pytest.raises(InvalidInput, match="which is not a file"):
+        Values({"NETBOX_CA_BUNDLE": "a" * 300}).file("NETBOX_CA_BUNDLE")
+
+
+def test_a_facts_id_that_is_too_long_for_a_file_name_is_unknown(tmp_path):
+    given = SimpleNamespace(facts="facts-" + "a" * 300, facts_id=None, facts_data=None)
+    call = SimpleNamespace(runtime=SimpleNamespace(settings=SimpleNamespace(facts_folder=tmp_path)))
+    with pytest.raises(InvalidInput, match="There are no facts"):
+        store.given_facts(given, call)
+
+
+@pytest.mark.slow
+def test_a_long_resolv_conf_keeps_its_invalid_servers_apart():
+    found = resolver_settings.parse("nameserver 10.0.0.1\nnameserver a\n" * 150_000, {}, "pc")
+    assert (found.nameservers, found.invalid_nameservers) == (("10.0.0.1",), ("a",) * 150_000)
+
+
+def test_a_long_destination_is_refused_before_any_pattern_reads_it():
+    with pytest.raises(InvalidInput, match="has 1,000,004 characters; the limit is 2,048"):
+        parse_destination("a://" + ":" * 1_000_000)
+
+
+def test_deeply_nested_stored_facts_count_as_missing():
+    path = saved(NESTED, f"facts-{'0' * 24}.json")
+    with pytest.raises(InvalidInput, match="There are no facts"):
+        store.load(path.stem, path.parent)
+
+
+def test_deeply_nested_held_notifications_are_reported_as_lost():
+    run = new_run()
+    assert saved_state.load(saved(NESTED), run).undelivered == {}
+    assert "notifications that were held are lost" in run.finish(None).warnings[0]
