@@ -16,6 +16,8 @@ from netscli.core.text import printable
 _MARKDOWN_SIGNS = re.compile(r"[\\|*`\[\]<>&~$]|(?<![^\W_])_|_(?![^\W_])")
 _MAYBE_MARKDOWN = re.compile(r"[\\|*`\[\]<>&~$_]")  # Much quicker, and most cells have none.
 _FORMULA = re.compile(r"\s*[=+@-]")
+# Where a spreadsheet splits at semicolons, one starts a cell even inside our quotes.
+_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[\s"]*[=+@-])')
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7e]")
 BATCH = 2000
 _PLACEHOLDER = "rows-7f3c9a1e-go-here"
@@ -164,6 +166,8 @@ def as_cell(value: Any) -> str:
 def _write_csv(columns: list[str], records: Iterable[dict[str, Any]], stream: TextIO) -> None:
     def guarded(value: Any) -> str:
         text = as_cell(value)
+        if ";" in text:
+            text = _FORMULA_AFTER_SEMICOLON.sub(";'", text)
         is_formula = text and _FORMULA.match(text) and not isinstance(value, int | float)
         return f"'{text}" if is_formula else text
 

@@ -67,6 +67,17 @@ def test_no_text_becomes_a_formula_or_another_cell(text):
     assert (cell.lstrip()[:1] in ("=", "+", "-", "@"), after) == (False, "-1")
 
 
+@given(st.lists(st.text(' ;,=+-@"a'), min_size=1))
+def test_no_text_becomes_a_formula_where_semicolons_split_cells(texts):
+    line = written("csv", [{"a": texts[0], "b": texts}]).splitlines()[1]
+    assert not any(cell.lstrip(' "').startswith(tuple("=+-@")) for cell in line.split(";")[1:])
+
+
+def test_only_a_formula_after_a_semicolon_is_marked():
+    row = {"a": "x;=1+1", "b": ["x", "@y", "z"], "c": "text/html; charset=utf-8"}
+    assert written("csv", [row]) == "a,b,c\nx;'=1+1,x;'@y;z,text/html; charset=utf-8\n"
+
+
 def test_csv_has_every_key_that_occurs_with_lists_joined_and_nothing_for_no_rows():
     rows = [{"a": 1, "c": ["x", "y"]}, {"a": None, "b": {"k": True}, "c": []}]
     assert written("csv", rows) == 'a,b,c\n1,,x;y\n,"{""k"":true}",\n'
