@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from netscli.core.errors import InvalidInput
-from netscli.core.target_rows import addresses_in, own_rows
+from netscli.core.target_rows import addresses_in, csv_rows, json_rows
 from netscli.core.target_tables import (
     NAME_HEADINGS,
     Spreadsheet,
@@ -55,12 +55,15 @@ def read_targets(
     # Files joined with `cat` keep each one's byte order mark.
     text = text.replace("\ufeff", "").replace("\u200b", "")
     lines = text.splitlines()
-    if not column and (rows := own_rows(text, lines, name)) is not None:
+    if not column and (rows := json_rows(text, name)) is not None:
         found = _read_own_rows(rows, name)
     elif len(lines) > MAX_LINES:
         raise InvalidInput(f"{name} has {len(lines):,} lines; the limit is {MAX_LINES:,}.")
     elif table := find_table(lines, column, guess_headings=not like_nmap):
-        found = _read_table(lines, table, name, column)
+        if not column and (rows := csv_rows(lines, table, name)) is not None:
+            found = _read_own_rows(rows, name)
+        else:
+            found = _read_table(lines, table, name, column)
     else:
         found = _read_list(lines, name, like_nmap)
     if not found.targets:
@@ -134,7 +137,7 @@ def _read_table(
     )
     mask_column = find_mask_column(table, chosen)
     targets: dict[str, None] = {}
-    skipped = []
+    skipped, bad_masks = [], []
     for number, cells in rows:
         if number <= table.heading_line or cells == table.headings:
             continue
@@ -147,9 +150,12 @@ def _read_table(
                 continue
             if len(words) > 1 and not all(map(is_address, words)):
                 raise InvalidInput(f"{quoted(cell)} holds more than addresses.")
-            mask = cell_of(cells, mask_column).removeprefix("/") if mask_column is not None else ""
+            mask = cell_of(cells, mask_column) if mask_column is not None else ""
             if mask and len(words) == 1 and "/" not in cell and is_address(cell):
-                words = [_with_mask(words[0], mask)]
+                if masked := _with_mask(words[0], mask):
+                    words = [masked]
+                else:
+                    bad_masks.append(number)
             for word in words:
                 require_no_mask(word)
                 parse_target(word)
@@ -160,14 +166,25 @@ def _read_table(
     # A lone heading such as "host" could also have been a host's name.
     (found.warnings if len(table.headings) == 1 and heading.isalpha() else found.notes).append(read)
     if skipped:
-        lines_skipped = f"line{'s' * (len(skipped) > 1)} {some_of(skipped)}"
-        found.warnings.append(f"Skipped {lines_skipped} of {name}: no target in column {label}.")
+        found.warnings.append(f"Skipped {_lines(skipped)} of {name}: no target in column {label}.")
+    if bad_masks:
+        found.warnings.append(
+            f"Took the address alone from {_lines(bad_masks)} of {name}: the mask is not valid. "
+            "Write it like 24 or 255.255.255.0."
+        )
     return found
 
 
-def _with_mask(address: str, mask: str) -> str:
+def _lines(numbers: Sequence[int]) -> str:
+    return f"line{'s' * (len(numbers) > 1)} {some_of(numbers)}"
+
+
+def _with_mask(address: str, mask: str) -> str | None:
+    # A column of numbers that has gaps is often exported as 24.0.
+    length = re.fullmatch(r"/? ?(\d{1,3})(?:[.,]0+)?", mask)
+    mask = str(int(length[1])) if length else mask.removeprefix("/")
     joined = split_targets(f"{address} {mask}") if is_mask(mask) else [f"{address}/{mask}"]
-    return joined[0] if len(joined) == 1 and is_address(joined[0]) else address
+    return joined[0] if len(joined) == 1 and is_address(joined[0]) else None
 
 
 def _as_host(word: str) -> str:

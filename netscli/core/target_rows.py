@@ -9,6 +9,7 @@ from ipaddress import ip_address
 from typing import Any
 
 from netscli.core.errors import InvalidInput
+from netscli.core.target_tables import Spreadsheet
 
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"]|$))')  # Not the host [fd00::1].
 _SPACE = re.compile(r"\s*")
@@ -22,24 +23,31 @@ _OWN_HEADINGS = (
 )
 
 
-def own_rows(text: str, lines: Sequence[str], name: str) -> list[Any] | None:
-    """None unless the text is JSON, or one of our tables that has several columns of addresses."""
-    if _JSON_START.match(text):
-        try:
-            return [row for document in _documents(text) for row in _rows_in(document)]
-        except json.JSONDecodeError as error:
-            raise InvalidInput(
-                f"Line {error.lineno} of {name} is not valid JSON: {error.msg}."
-            ) from None
-        except (RecursionError, ValueError):
-            raise InvalidInput(f"{name} is not JSON that netscli wrote.") from None
-    headings = set(lines[0].split(",")) if lines else set()
-    if any(headings >= own for own in _OWN_HEADINGS):
-        try:
-            return list(csv.DictReader(lines))
-        except csv.Error as error:
-            raise InvalidInput(f"{name} is not valid CSV: {error}.") from None
-    return None
+def json_rows(text: str, name: str) -> list[Any] | None:
+    """None unless the text is JSON."""
+    if not _JSON_START.match(text):
+        return None
+    try:
+        return [row for document in _documents(text) for row in _rows_in(document)]
+    except json.JSONDecodeError as error:
+        raise InvalidInput(
+            f"Line {error.lineno} of {name} is not valid JSON: {error.msg}."
+        ) from None
+    except (RecursionError, ValueError):
+        raise InvalidInput(f"{name} is not JSON that netscli wrote.") from None
+
+
+def csv_rows(lines: Sequence[str], table: Spreadsheet, name: str) -> list[Any] | None:
+    """None unless the table is one of ours that has several columns of addresses."""
+    keys = ["_".join(heading.lower().split()) for heading in table.headings]
+    if not any(own <= set(keys) for own in _OWN_HEADINGS):
+        return None
+    # No line is a comment, since a service's name may start with #.
+    rows = csv.reader(lines[table.heading_line :], delimiter=table.delimiter, skipinitialspace=True)
+    try:
+        return [dict(zip(keys, map(str.strip, row), strict=False)) for row in rows if any(row)]
+    except csv.Error as error:
+        raise InvalidInput(f"{name} is not valid CSV: {error}.") from None
 
 
 def addresses_in(row: Any) -> list[str]:

@@ -56,11 +56,19 @@ def find_table(
         for delimiter, rows in samples.items()
     ]
     if found := [table for table in tables if table]:
+        # A row of a whole table is data, even if a banner in it looks like wider headings.
+        last = min((table.heading_line for table in found if _is_whole(table)), default=len(lines))
+        found = [table for table in found if table.heading_line <= last]
         return max(found, key=lambda table: len(table.headings))
     if not column:
         return None
     delimiter = max(samples, key=lambda key: sum(len(cells) for _, cells in samples[key]))
     return Spreadsheet(delimiter, 0, [], [cells for _, cells in samples[delimiter]])
+
+
+def _is_whole(table: Spreadsheet) -> bool:
+    width = len(table.headings)
+    return width > 1 and all(len(cells) == width for cells in table.sample)
 
 
 def _with_headings(
@@ -189,4 +197,5 @@ def resembles_an_address(text: str) -> bool:
 
 
 def _is_length(text: str) -> bool:
-    return bool(re.fullmatch(r"/?[0-9]{1,3}", text))
+    """True for a mistyped length too, so that it gives a warning and is not ignored."""
+    return bool(re.match(r"/? ?\d", text)) and not resembles_an_address(text)

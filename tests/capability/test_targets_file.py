@@ -1,5 +1,6 @@
 """Target lists as people save them."""
 
+import io
 import signal
 import subprocess
 from contextlib import suppress
@@ -14,6 +15,7 @@ from netscli.capability.inputs import targets_of
 from netscli.core.errors import InvalidInput
 from netscli.core.target_files import read_targets
 from netscli.core.targets import parse_target
+from netscli.output import formats
 from netscli.runtime import Runtime
 from tests import terminal
 
@@ -45,6 +47,7 @@ def test_a_file_saved_on_windows_gives_the_same_targets(tmp_path, encoding):
         pytest.param(b"[" * 100_000, "not JSON that netscli wrote", id="deep JSON"),
         (b'[{"ip": "10.0.0.0/16"}, {"ip": "224.0.0.251"}]', "lists no targets"),
         (b"record_type,value,server\nMX,10 mail,10.0.0.1\n", "lists no targets"),
+        (b"record_type;value;server\nMX;10 mail;10.0.0.1\n", "lists no targets"),
         (b"sw1,10.0.0.1,Room 4\n", "needs a row of headings"),
         (b"Name,Old,New\nsw1,10.0.0.1,10.0.1.1\n", "addresses in the columns 'Old', 'New'"),
         (b"Name,IP\nsw1,10.0.0.1\nsw2,10.0.0.300\n", "Line 3 of .*10.0.0.300"),
@@ -75,6 +78,9 @@ HOSTS = ["10.0.0.5", "10.0.0.6"]
         ("Inventory\nIP address\n10.0.0.5\n10.0.0.6", HOSTS),
         ("VLAN,Network,Netmask\n7,10.0.7.0,255.255.255.0", ["10.0.7.0/24"]),
         ("VLAN,Network,Prefix length\n7,10.0.7.0,/25", ["10.0.7.0/25"]),
+        ("Network,Prefix length\n10.0.7.0,25.0\n10.0.8.0,", ["10.0.7.0/25", "10.0.8.0"]),
+        ('"record_type","value","server"\n"A","10.0.0.5","10.0.0.1"', ["10.0.0.5"]),
+        ("Title\nIP; Addresses; First seen\n10.0.0.5; fd00::5; May\n;;\n10.0.0.6;;", HOSTS),
         ("Room,Hostname\n4,nas\n5,10.0.0.5", ["nas", "10.0.0.5"]),
         ("Room,Hostname\n4,nas\n5,web\n6,n/a\n3,Total", ["nas", "web"]),
         ("nas\nhost\n10.0.0.5", ["nas", "host", "10.0.0.5"]),
@@ -107,6 +113,28 @@ def test_a_row_with_no_address_is_skipped_aloud_and_never_looked_up():
     found = read_targets("Name,IP\na,10.0.0.5\nb,DHCP\nc,\n", "f")
     assert found.targets == ["10.0.0.5"]
     assert found.warnings == ["Skipped lines 3, 4 of f: no target in column 'IP'."]
+
+
+@pytest.mark.parametrize("mask", ["33", "255.255.255", "24 bits", "2.4E+01", "#N/A"])
+def test_a_mask_that_is_not_valid_is_dropped_aloud(mask):
+    found = read_targets(f"Network,Mask\n10.0.7.0,{mask}\n10.0.8.0,24", "f")
+    assert found.targets == ["10.0.7.0", "10.0.8.0/24"]
+    assert found.warnings[0].startswith("Took the address alone from line 2 of f: the mask")
+
+
+@pytest.mark.parametrize("sign", ";|")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"port": 22, "ip": ip} for ip in HOSTS],
+        [{"name": "#1", "service_type": "_ipp._tcp", "addresses": HOSTS}] * 2,
+    ],
+)
+def test_text_from_the_network_in_our_csv_chooses_no_target(rows, sign):
+    texts = [sign.join(["x", cell, "=1+1", *"abcdef"]) for cell in ("ip", "10.9.9.9")]
+    piped = io.StringIO()
+    formats.write("csv", [a | {"text": b} for a, b in zip(rows, texts, strict=True)], None, piped)
+    assert read_targets(piped.getvalue(), "f").targets == HOSTS
 
 
 PIECES = ["10.0.0.0", "255.0.0.0", "0.0.0.0", "fd00::1", "IP", "Mask", "nas", "24", *',;\t\n "#/']
