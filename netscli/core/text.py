@@ -29,7 +29,7 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else "." for char in text.replace("\xa0", " "))
 
 
-def read_saved_text(path: Path | None, *, errors: str) -> str:
+def read_saved_text(path: Path | None, *, errors: str, save_as: str = "UTF-8") -> str:
     """A file, or standard input, in UTF-8 or in the UTF-16 that Windows PowerShell writes."""
     import webencodings
 
@@ -45,7 +45,7 @@ def read_saved_text(path: Path | None, *, errors: str) -> str:
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise InvalidInput(f"{name} is not UTF-8 text. Save it as UTF-8.")
+        raise InvalidInput(f"{name} is not UTF-8 text. Save it as {save_as}.")
     return text
 
 

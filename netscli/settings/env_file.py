@@ -15,6 +15,7 @@ _OUR_NAME = r"(?:NETSCLI|NETBOX|NAUTOBOT|NETBIRD|NETOPS|MCP)_\w+"
 _DECORATED_NAME = rf"(?as)(?:.*\W{_OUR_NAME}.*|{_OUR_NAME}\W.*)"
 # Two on a line, systemd's `Environment=NAME=value`, or the lines after a quote left open.
 _INNER_ASSIGNMENT = rf"(?ai)\b{_OUR_NAME}\s*="
+_IN_CURLY_QUOTES = r"\s*[\u2018-\u201e].*[\u2018-\u201e]\s*"  # As TextEdit types them.
 # The usual .env syntax, but with no escapes, so that "C:\new" holds no newline.
 _STATEMENT = r"""(?xm)
     (?: export [^\S\n]+ (?=\S) )?+
@@ -72,6 +73,10 @@ def read_env_file(path: Path) -> list[EnvEntry]:
             raise InvalidInput(
                 f"Line {line} of {path} has a setting inside another's value. Close any "
                 "quote, and write each NAME=value on a line of its own."
+            )
+        if re.fullmatch(_OUR_NAME, name) and re.fullmatch(_IN_CURLY_QUOTES, match["bare"] or ""):
+            raise InvalidInput(
+                f'Line {line} of {path} has curly quotes around its value. Use straight ones: "".'
             )
         if name:
             comment = None if match["quoted"] else match["comment"]

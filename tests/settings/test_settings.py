@@ -307,3 +307,10 @@ def test_a_value_that_a_comment_may_have_cut_short_gets_a_warning(env_file, line
     assert len(values.warnings) == is_warned
     for warning in values.warnings:
         assert "Line 2" in warning and name in warning and "hunter2" not in warning
+
+
+def test_curly_quotes_never_become_part_of_a_password(tmp_path):
+    path = tmp_path / "netscli.env"
+    path.write_text("NETOPS_PASSWORD=\u201csecret\u201d\n", encoding="utf-8")
+    with pytest.raises(InvalidInput, match=r"Line 1 of .* has curly quotes"):
+        Values(env_file=path)

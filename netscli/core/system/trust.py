@@ -12,14 +12,21 @@ from netscli.core.text import read_saved_text
 
 log = DebugLog(__name__)
 
-_CERTIFICATE = re.compile(
-    r"-----BEGIN CERTIFICATE-----[\sA-Za-z0-9+/=]+-----END CERTIFICATE-----", re.A
-)
+_BEGIN, _END = "-----BEGIN CERTIFICATE-----", "-----END CERTIFICATE-----"
+_BODY = re.compile(rf"([\sA-Za-z0-9+/=]+){_END}")
 
 
 def read_authorities(path: Path) -> str:
-    """Read once, before anything is sent. Bundles have comments that `ssl` would refuse."""
-    pem = "\n".join(_CERTIFICATE.findall(read_saved_text(path, errors="replace")))
+    """Read once, before anything is sent. `ssl` would refuse a bundle's comments and indents."""
+    text = read_saved_text(path, errors="replace", save_as="PEM (Base-64), not DER or PKCS #12")
+    text = "\n".join(line.partition("#")[0] for line in text.splitlines())
+    pem = ""
+    for number, block in enumerate(text.split(_BEGIN)[1:], 1):
+        if not (body := _BODY.match(block)):
+            raise InvalidInput(
+                f"Certificate {number} of {path} is cut short or damaged. Copy it again."
+            )
+        pem += "\n".join([_BEGIN, *body[1].split(), _END, ""])
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
     except (ssl.SSLError, ValueError):

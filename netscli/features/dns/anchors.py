@@ -21,6 +21,8 @@ MAX_FILE_CHARACTERS = 65_536
 _BIND_ANCHOR = re.compile(
     r'(?<![^\s{;])"?([\w.-]+)"?\s+(?:static|initial)-(key|ds)\s+(\d+\s+\d+\s+\d+)\s+"([^"]*)"'
 )
+# Strings are matched too, since a key in Base64 may hold //.
+_BIND_COMMENT = re.compile(r'("[^"]*")|/\*.*?(?:\*/|\Z)|(?:#|//)[^\n]*', re.S)
 
 Anchors = dict[Name, list[DS]]
 
@@ -33,9 +35,10 @@ def parse_anchors(text: str, source: str) -> Anchors:
     lines = [
         line.strip() for line in text.splitlines() if not line.lstrip().startswith(("#", "//"))
     ]
+    statements = _BIND_COMMENT.sub(r"\1 ", "\n".join(lines))
     lines = [
         f"{name} {'DS' if kind == 'ds' else 'DNSKEY'} {numbers} {''.join(data.split())}"
-        for name, kind, numbers, data in _BIND_ANCHOR.findall(" ".join(lines))
+        for name, kind, numbers, data in _BIND_ANCHOR.findall(statements)
     ] or lines
     anchors: Anchors = {}
     try:

@@ -1,5 +1,6 @@
 """Collecting the facts of devices, and looking at them again."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -111,12 +112,18 @@ def _devices_of(args: CollectArgs, run: Run) -> list[SshDevice]:
 
 def _read_devices(name: str, run: Run) -> list[SshDevice]:
     try:
-        return msgspec.json.decode(read_text(name, run), type=list[SshDevice], strict=False)
+        rows = msgspec.json.decode(read_text(name, run), type=list[dict[str, Any]])
+        return msgspec.convert(list(map(_with_our_keys, rows)), list[SshDevice], strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InvalidInput(
             f"{'Standard input' if name == '-' else name} is not a JSON list of devices, as "
             f"'netscli ssh-discover --json' prints: {error}."
         ) from None
+
+
+def _with_our_keys(row: dict[str, Any]) -> dict[str, Any]:
+    """Unknown keys are ignored, so "Port" would mean a login on port 22."""
+    return {re.sub("[ -]", "_", key.lower()): value for key, value in row.items()} | row
 
 
 def _approve_all(

@@ -47,6 +47,7 @@ def _key(settings: DeviceSettings) -> paramiko.PKey | None:
     except Exception:  # Which one depends on the key's format.
         raise InvalidInput(
             f"NETOPS_KEY_FILE is {settings.key_file}, which did not open as a private key. "
+            "Give it as ssh-keygen writes it: not the .pub file, PuTTY's .ppk or PKCS #8. "
             "Set NETOPS_KEY_PASSPHRASE if, and only if, it has a passphrase."
         ) from None
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import pytest
 
 import netscli
-from netscli.features.facts.run import MAX_DEVICES
+from netscli.features.facts.run import MAX_DEVICES, _read_devices
 from netscli.features.facts.spec import FactsArgs
 from netscli.features.facts.store import given_facts
+from netscli.integrations.devices.results import SshDevice
 from netscli.runtime import Call
 from tests.integrations.devices.calls import collect, reasons, row, wait_until
 from tests.integrations.devices.site import Switch, make_switch
@@ -166,6 +167,13 @@ def test_a_bare_address_is_told_what_a_device_looks_like(tools):
 def test_too_many_devices_are_refused_at_once(tools):
     many = [{"host": "127.0.0.1"}] * (MAX_DEVICES + 1)
     assert "4,096" in tools.error("collect_facts", devices=many)
+
+
+def test_a_typed_list_of_devices_may_spell_its_keys_otherwise(tools, tmp_path):
+    path = tmp_path / "devices.json"
+    path.write_text('[{"host": "sw1", "Port": "2222", "Device-Type": "cisco_ios"}]')
+    devices = _read_devices(str(path), tools.server.runtime.new_run())
+    assert devices == [SshDevice("sw1", 2222, "cisco_ios")]
 
 
 @pytest.mark.slow
