@@ -17,7 +17,7 @@ UNDER_THE_GPL = ["scapy", "readline", "_gdbm", "_dbm"]
 UNUSED = ["pip", "pkg_resources", "setuptools", "distutils", "tkinter", "unittest"]
 EXTRAS = ["starlette", "textual", "uvicorn"]  # Even if the building environment has them.
 # These stay source files, so that a user can replace them, as their licence requires.
-UNDER_THE_LGPL = ["zeroconf", "icmplib"]
+UNDER_THE_LGPL = ["icmplib"]
 
 
 def python_licence():

@@ -14,7 +14,7 @@ from netscli.output.view import View
 
 PACKAGES = [*catalogue.FRONT_ENDS, *catalogue.feature_packages()]
 CAPABILITIES = list(catalogue.declared(PACKAGES))
-HEAVY = {"scapy", "rich", "dns", "zeroconf", "httpx2", "sqlite3", "cryptography", "psutil"}
+HEAVY = {"scapy", "rich", "dns", "httpx2", "sqlite3", "cryptography", "psutil"}
 LOAD_EVERY_SPEC = """
 import sys
 from netscli.capability import catalogue

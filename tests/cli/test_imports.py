@@ -9,7 +9,7 @@ from netscli.capability import index
 SLOW = {
     *("asyncio", "cryptography", "dataclasses", "dns", "httpx2", "importlib.metadata"),
     *("jinja2", "logging", "platformdirs", "psutil", "pymanuf", "pyroute2", "rich.console"),
-    *("scapy", "sqlite3", "ssl", "tempfile", "textual", "yaml", "zeroconf"),
+    *("scapy", "sqlite3", "ssl", "tempfile", "textual", "yaml"),
 }
 DNSPYTHON = {"dns", "dataclasses", "importlib.metadata", "tempfile"}
 MAY_LOAD = {

@@ -120,10 +120,9 @@ def test_the_standalone_build_holds_every_module_of_ours_and_none_of_scapy():
     assert not [*folder.rglob("scapy*"), *folder.rglob("libreadline*")]
 
 
-@pytest.mark.parametrize("library", ["icmplib", "zeroconf"])
-def test_a_user_can_replace_an_lgpl_library_in_the_standalone_build(library):
-    assert installed(f"standalone/_internal/{library}/__init__.py").read_text()
-    assert f"{library}.".encode() not in installed("standalone/netscli").read_bytes()
+def test_a_user_can_replace_the_lgpl_library_in_the_standalone_build():
+    assert installed("standalone/_internal/icmplib/__init__.py").read_text()
+    assert b"icmplib." not in installed("standalone/netscli").read_bytes()
 
 
 def test_the_standalone_build_has_what_its_tools_import_on_first_use(lab, serve):
@@ -188,7 +187,6 @@ def test_the_standalone_build_says_that_it_cannot_serve_over_http():
 
 def test_the_standalone_build_describes_itself():
     licences = {each["name"]: each["text"] for each in json.loads(standalone("licenses", "--json"))}
-    assert "LESSER GENERAL PUBLIC" in licences["zeroconf"]
     assert "LESSER GENERAL PUBLIC" in licences["icmplib"]
     assert "GNU GENERAL PUBLIC LICENSE" in licences["icmplib-gpl-3.0"]
     assert "Permission is hereby granted" in licences["truststore"]

@@ -40,8 +40,7 @@ class Desktop(NamedTuple):
     @property
     def from_source(self):
         """What docs/install.md says has no wheel."""
-        lacks_zeroconf = (self.platform, self.python) == (INTEL_MAC, "3.15")
-        return [*(PURE_SOURCES if self.extras == "all" else ()), *["zeroconf"] * lacks_zeroconf]
+        return list(PURE_SOURCES) if self.extras == "all" else []
 
 
 DESKTOPS = [Desktop(*choice) for choice in product(PLATFORMS, PYTHONS, ("core", "all"))]

@@ -81,7 +81,7 @@ def test_listing_the_tools_imports_nothing_heavy(serve):
     imported = {line.split("|")[-1].strip().split(".")[0] for line in server.stderr.splitlines()}
     assert "msgspec" in imported
     openssl = {"ssl", "hashlib"}
-    assert not imported & {"scapy", "dns", "zeroconf", "cryptography", "pymanuf", "asyncio"}
+    assert not imported & {"scapy", "dns", "cryptography", "pymanuf", "asyncio"}
     assert not imported & openssl
 
 

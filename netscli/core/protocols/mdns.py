@@ -1,7 +1,4 @@
-"""Multicast DNS questions and answers. zeroconf reads the answers; the sockets are ours.
-
-Its browser stops at the first name that it dislikes, and runs an event loop of its own.
-"""
+"""Multicast DNS: the questions, and the sockets that send them and hear the answers."""
 
 import re
 import socket
@@ -12,17 +9,15 @@ from contextlib import ExitStack, suppress
 from itertools import product
 from typing import Self
 
-from zeroconf import DNSAddress, DNSIncoming, DNSRecord
-
 from netscli.core import clock
 from netscli.core.errors import CouldNotTest
 from netscli.core.policy import Link, SocketAddress
+from netscli.core.protocols.mdns_records import Record, TextRecord, parse_response
 from netscli.core.protocols.udp_payloads import MDNS_PORT
 from netscli.core.system import backend, poller, socket_buffers
 from netscli.core.system.interfaces import Adapter
 
 GROUP_V4, GROUP_V6 = "224.0.0.251", "ff02::fb"
-TYPE_A, TYPE_PTR, TYPE_TXT, TYPE_AAAA, TYPE_SRV = 1, 12, 16, 28, 33
 CLASS_IN = 1
 DEVICE_INFO = "_device-info._tcp.local."
 # A direct reply repeats the questions and must fit 512 bytes.
@@ -34,46 +29,10 @@ MAX_BACKLOG_BYTES = 16 * 2**20
 MAX_GARBLED = 256
 MAX_DEVICE_INFO = 4096
 PACKET_OVERHEAD_BYTES = 512  # About what a queue spends on a packet beside its data.
-_USED_TYPES = (TYPE_A, TYPE_PTR, TYPE_TXT, TYPE_AAAA, TYPE_SRV)
 
 Question = tuple[str, int]
 
 _INSTANCE = re.compile(r"(.+)\.(_[^.]+)\.(_tcp|_udp)\.(local)\.", re.I | re.S)
-
-
-def parse_records(packet: bytes) -> list[DNSRecord]:
-    message = DNSIncoming(packet)
-    records = message.answers() if message.valid and message.is_response() else []
-    # The zeroconf that Intel Macs get keeps what there is of a record that was cut short.
-    return [
-        record
-        for record in records
-        if not isinstance(record, DNSAddress)
-        or len(record.address) == (4 if record.type == TYPE_A else 16)
-    ]
-
-
-def is_read_in_full(packet: bytes, records: Sequence[DNSRecord]) -> bool:
-    """zeroconf skips a record that it cannot decode, or stops there, and does not say so."""
-    try:
-        questions, *sections = struct.unpack_from("!4x4H", packet)
-        offset, used = 12, 0
-        for _ in range(questions):
-            offset = _after_name(packet, offset) + 4
-        for _ in range(sum(sections)):
-            offset = _after_name(packet, offset)
-            record_type, length = struct.unpack_from("!H6xH", packet, offset)
-            offset += 10 + length
-            used += record_type in _USED_TYPES
-    except (struct.error, IndexError):
-        return False
-    return offset <= len(packet) and used <= sum(record.type in _USED_TYPES for record in records)
-
-
-def _after_name(packet: bytes, offset: int) -> int:
-    while 0 < packet[offset] < 0xC0:
-        offset += 1 + packet[offset]
-    return offset + (2 if packet[offset] else 1)
 
 
 def query_packets(questions: Sequence[Question]) -> Iterator[bytes]:
@@ -89,7 +48,7 @@ def query_packets(questions: Sequence[Question]) -> Iterator[bytes]:
 
 def _encode_name(name: str) -> bytes | None:
     """None if it cannot be written: names come from the network."""
-    # An instance such as "Hub v2.1" is one label, which zeroconf's writer would split at the dot.
+    # An instance such as "Hub v2.1" is one label, in spite of its dot.
     instance = None if "._sub." in name else _INSTANCE.fullmatch(name)
     parts = instance.groups() if instance else name.removesuffix(".").split(".")
     labels = [part.encode() for part in parts]
@@ -157,7 +116,7 @@ class Querier:
             causes = "; ".join(f"on {name}, {cause}" for name, cause in self.failures.items())
             raise CouldNotTest(f"Could not send mDNS: {causes}.")
 
-    def receive(self, wait_s: float) -> Iterator[DNSRecord]:
+    def receive(self, wait_s: float) -> Iterator[Record]:
         self.read_at = clock.monotonic()
         wait_ms = 0 if self.backlog else wait_s * 1000
         for sockets in self._pollers:
@@ -167,11 +126,12 @@ class Querier:
         for _ in range(min(len(self.backlog), MAX_DECODED)):
             packet, sender = self.backlog.popitem(last=False)
             self._backlog_bytes -= len(packet) + PACKET_OVERHEAD_BYTES
-            records = parse_records(packet)
-            if not is_read_in_full(packet, records) and len(self.garbled) < MAX_GARBLED:
+            response = parse_response(packet)
+            if not response.is_whole and len(self.garbled) < MAX_GARBLED:
                 self.garbled[sender] = None
-            for record in records:
-                is_device_info = record.type == TYPE_TXT and record.name.endswith(f".{DEVICE_INFO}")
+            for record in response.records:
+                is_text = isinstance(record, TextRecord)
+                is_device_info = is_text and record.name.endswith(f".{DEVICE_INFO}")
                 if is_device_info and len(self.device_info_senders) < MAX_DEVICE_INFO:
                     self.device_info_senders.setdefault(record.name, sender.partition("%")[0])
                 yield record

@@ -4,13 +4,22 @@ import re
 from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 
-from zeroconf import DNSAddress, DNSPointer, DNSRecord, DNSService, DNSText
-
 from netscli.core import clock
 from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, Refused
-from netscli.core.protocols import mdns
 from netscli.core.protocols.mdns import Querier, Question
+from netscli.core.protocols.mdns_records import (
+    TYPE_A,
+    TYPE_AAAA,
+    TYPE_PTR,
+    TYPE_SRV,
+    TYPE_TXT,
+    AddressRecord,
+    PointerRecord,
+    Record,
+    ServiceRecord,
+    TextRecord,
+)
 from netscli.core.results import MdnsService, Outcome
 from netscli.core.run import Run
 from netscli.core.system import backend, interfaces
@@ -179,31 +188,31 @@ class Directory:
         self._types = dict.fromkeys(types or [f"_{name}._tcp.local." for name in COMMON_TYPES])
         # Keys are in lower case, as DNS compares them.
         self._instances: dict[str, tuple[str, str]] = {}
-        self._locations: dict[str, DNSService] = {}
+        self._locations: dict[str, ServiceRecord] = {}
         self._texts: dict[str, bytes] = {}
         self._addresses: dict[str, set[str]] = {}
-        self._seen: set[DNSRecord] = set()
+        self._seen: set[Record] = set()
         self.host_names: dict[str, str] = {}  # By address, and by its reverse-lookup name.
 
     @property
     def is_full(self) -> bool:
         return len(self._seen) >= MAX_RECORDS
 
-    def add(self, record: DNSRecord) -> None:
+    def add(self, record: Record) -> None:
         if self.is_full:
             return
         self._seen.add(record)
         name = record.name.lower()
-        if record.ttl == 0:  # A goodbye.
-            if isinstance(record, DNSPointer):
+        if record.is_goodbye:
+            if isinstance(record, PointerRecord):
                 self._instances.pop(record.alias.lower(), None)
-        elif isinstance(record, DNSPointer):
+        elif isinstance(record, PointerRecord):
             self._add_pointer(name, record.alias)
-        elif isinstance(record, DNSService):
+        elif isinstance(record, ServiceRecord):
             self._locations[name] = record
-        elif isinstance(record, DNSText):
+        elif isinstance(record, TextRecord):
             self._texts[name] = record.text
-        elif isinstance(record, DNSAddress) and len(record.address) in (4, 16):
+        elif isinstance(record, AddressRecord):
             ip = str(ip_address(record.address))
             self._addresses.setdefault(name, set()).add(ip)
             self.host_names.setdefault(ip, record.name)
@@ -219,15 +228,15 @@ class Directory:
 
     def questions(self) -> list[Question]:
         names = [ALL_TYPES, *self._types] if self._every_type else self._types
-        questions = [(name, mdns.TYPE_PTR) for name in names]
+        questions = [(name, TYPE_PTR) for name in names]
         for key, (instance, _) in self._instances.items():
             location = self._locations.get(key)
             if location is None:
-                questions.append((instance, mdns.TYPE_SRV))
+                questions.append((instance, TYPE_SRV))
             elif location.server.lower() not in self._addresses:
-                questions += [(location.server, mdns.TYPE_A), (location.server, mdns.TYPE_AAAA)]
+                questions += [(location.server, TYPE_A), (location.server, TYPE_AAAA)]
             if key not in self._texts:
-                questions.append((instance, mdns.TYPE_TXT))
+                questions.append((instance, TYPE_TXT))
         return list(dict.fromkeys(questions))
 
     def services(self) -> list[MdnsService]:

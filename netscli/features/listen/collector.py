@@ -8,7 +8,8 @@ from weakref import WeakValueDictionary
 
 from netscli.core.events import Event
 from netscli.core.identify.ssdp import UpnpDevice
-from netscli.core.protocols import arp, dhcp, mdns, ndp, router_discovery
+from netscli.core.protocols import arp, dhcp, ndp, router_discovery
+from netscli.core.protocols.mdns_records import parse_response
 from netscli.core.protocols.udp_payloads import MDNS_PORT
 from netscli.core.text import capped, remote_text
 from netscli.features.listen import frames, results, stations
@@ -209,8 +210,8 @@ class Collector:
         return True
 
     def _add_records(self, station: Station, announcements: Announcements, data: bytes) -> None:
-        for record in mdns.parse_records(data):
-            if not record.ttl or record in announcements.records:
+        for record in parse_response(data).records:
+            if record.is_goodbye or record in announcements.records:
                 continue
             if len(announcements.records) >= stations.MAX_RECORDS:
                 return

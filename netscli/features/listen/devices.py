@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address
 
 from msgspec import Struct, structs
-from zeroconf import DNSAddress, DNSText
 
 from netscli.core.identify import vendors
 from netscli.core.identify.device import DeviceTraits, DhcpTraits, identify
 from netscli.core.identify.ssdp import UpnpDevice
 from netscli.core.protocols.mdns import DEVICE_INFO
+from netscli.core.protocols.mdns_records import AddressRecord, TextRecord
 from netscli.core.results import MdnsService
 from netscli.core.scanners.discovery import device_info
 from netscli.core.scanners.dns_sd import Directory
@@ -57,10 +57,10 @@ def describe(station: Station, link: LocalLink) -> Iterator[HeardDevice]:
     directory, hosts, info_names = Directory(), dict[str, _MdnsHost](), list[str]()
     for record in (record for announcements in heard for record in announcements.records):
         directory.add(record)
-        if isinstance(record, DNSAddress):
+        if isinstance(record, AddressRecord):
             host = hosts.setdefault(record.name.lower(), _MdnsHost(record.name))
             host.addresses.append(ip_address(record.address))
-        elif isinstance(record, DNSText) and record.name.lower().endswith(DEVICE_INFO):
+        elif isinstance(record, TextRecord) and record.name.lower().endswith(DEVICE_INFO):
             info_names.append(record.name)
     services = directory.services()
     services += list(device_info.as_services(directory, services, dict.fromkeys(info_names, "")))

@@ -3,10 +3,10 @@
 import enum
 
 from msgspec import Struct
-from zeroconf import DNSRecord
 
 from netscli.core.capture.link_discovery import NeighbourAdvertisement
 from netscli.core.identify.ssdp import UpnpDevice
+from netscli.core.protocols.mdns_records import Record
 from netscli.features.listen.frames import Address, Vlans
 from netscli.features.listen.results import DhcpClient, HeardProtocol
 
@@ -29,7 +29,7 @@ class AddressUse(enum.IntEnum):
 class Announcements(Struct):
     """The mDNS and SSDP that came from one source address."""
 
-    records: dict[DNSRecord, None] = {}
+    records: dict[Record, None] = {}
     upnp: UpnpDevice | None = None
 
 

@@ -8,6 +8,7 @@ from scapy.layers.inet import ICMP, IP
 from scapy.layers.l2 import ARP
 
 from netscli.core.protocols import arp, icmp, mdns
+from netscli.core.protocols.mdns_records import TYPE_SRV, parse_response
 from netscli.core.scanners.dns_sd import MAX_PROPERTIES, Directory, parse_properties
 
 addresses = st.ip_addresses(v=4).map(str)
@@ -51,7 +52,7 @@ UNREACHABLE = in_ip(bytes(ICMP(type=3, code=13)) + in_ip(ICMP(id=7, seq=9) / b"t
 def directory_of(*packets):
     directory = Directory()
     for packet in packets:
-        for record in mdns.parse_records(packet):
+        for record in parse_response(packet).records:
             directory.add(record)
     return directory
 
@@ -110,7 +111,7 @@ def test_a_damaged_mdns_packet_spoils_neither_later_answers_nor_our_questions(pa
 
 @given(st.text(min_size=1, max_size=15))
 def test_any_instance_name_is_asked_for_as_one_label(label):
-    (query,) = mdns.query_packets([(f"{label}._ipp._tcp.local.", mdns.TYPE_SRV)])
+    (query,) = mdns.query_packets([(f"{label}._ipp._tcp.local.", TYPE_SRV)])
     (question,) = dns.message.from_wire(query).question
     assert question.name.labels == (label.encode(), b"_ipp", b"_tcp", b"local", b"")
 

@@ -7,11 +7,8 @@ from contextlib import contextmanager, suppress
 import dns.message
 import dns.rrset
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from netscli.core.errors import InvalidInput
-from netscli.core.protocols import mdns
 from netscli.core.scanners.dns_sd import parse_service_type
 from tests import terminal
 from tests.network import daemons, seal
@@ -217,17 +214,6 @@ def test_a_malformed_answer_is_laid_to_its_sender(device):
     done = browse_while_paused(device, [announcement("Whole"), announcement("Cut")[:40]])
     assert [service["full_name"] for service in done.json] == ["Whole._http._tcp.local."]
     assert f"Answers from {device.ip} were malformed" in done.err
-
-
-def test_a_record_of_a_type_that_we_do_not_use_is_no_loss():
-    packet = announcement("Plain", ("gadget.local.", "MX", "1 mail.local."))
-    assert mdns.is_read_in_full(packet, mdns.parse_records(packet))
-
-
-@given(st.integers(12, len(announcement("Cut")) - 1))
-def test_an_answer_cut_anywhere_is_not_taken_for_whole(length):
-    packet = announcement("Cut")[:length]
-    assert not mdns.is_read_in_full(packet, mdns.parse_records(packet))
 
 
 @pytest.mark.slow

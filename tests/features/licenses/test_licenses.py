@@ -13,7 +13,7 @@ def test_licences_cover_what_runs_and_not_what_tests(netscli):
     assert found["netscli"]["license"] == "MIT"
     assert "Permission is hereby granted" in found["netscli"]["text"]
     assert "GNU GENERAL PUBLIC LICENSE" in found["scapy"]["text"]
-    assert "ifaddr" in found  # Needed by zeroconf.
+    assert "pygments" in found  # Needed by rich.
     assert "pytest" not in found
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from netscli.core.protocols.mdns import DEVICE_INFO, TYPE_TXT, Question
+from netscli.core.protocols.mdns import DEVICE_INFO, Question
+from netscli.core.protocols.mdns_records import TYPE_TXT
 from netscli.core.results import MdnsService
 from netscli.core.scanners.dns_sd import Directory
 from netscli.core.text import capped

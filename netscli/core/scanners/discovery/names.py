@@ -11,10 +11,14 @@ from netscli.core.errors import CouldNotTest
 from netscli.core.identify.ssdp import UpnpDevice
 from netscli.core.identify.traits import DeviceDescription, WsdDevice
 from netscli.core.policy import Link, Target
+from netscli.core.protocols.mdns import Querier, Question
+from netscli.core.protocols.mdns_records import TYPE_PTR
 from netscli.core.results import MdnsService, NameSource
 from netscli.core.run import Run
+from netscli.core.scanners.discovery import device_info
 from netscli.core.scanners.discovery.description_fetcher import DescriptionFetcher
 from netscli.core.scanners.discovery.name_queries import NameQueries
+from netscli.core.scanners.dns_sd import Directory, query_until
 from netscli.core.system import resolver
 from netscli.core.text import capped, counted
 from netscli.core.threads import Task, Workers
@@ -176,10 +180,6 @@ class NameFinder:
         return self._queries.is_settled(wait_s)
 
     def _ask_mdns(self) -> None:
-        from netscli.core.protocols.mdns import TYPE_PTR, Querier, Question
-        from netscli.core.scanners.discovery import device_info
-        from netscli.core.scanners.dns_sd import Directory, query_until
-
         directory = Directory()
         self._advertised = directory.host_names
         browsed = set(directory.questions())

@@ -29,6 +29,7 @@ from netscli.features.diagnose.gather.name.dns_queries import (
     servers_answering_tcp,
 )
 from netscli.features.diagnose.gather.name.ip_version import first_record_type, is_of_version
+from netscli.features.diagnose.gather.name.mdns_lookup import mdns_addresses
 from netscli.features.diagnose.gather.path.reachability import reach
 from netscli.features.diagnose.rules.dns.responses import address_responses, is_mdns_name
 
@@ -166,8 +167,5 @@ class DirectLookup:
         return None
 
     def _ask_mdns(self) -> list[str] | None:
-        # This loads zeroconf, which only a name under .local needs.
-        from netscli.features.diagnose.gather.name.mdns_lookup import mdns_addresses
-
         found = mdns_addresses(self._name, self._run, lambda: self._run.stopped or self._is_closed)
         return found and [ip for ip in found if is_of_version(ip, self._run)]

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from ipaddress import ip_address
 
-from zeroconf import DNSAddress
-
 from netscli.core import clock
 from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest
 from netscli.core.protocols import mdns
+from netscli.core.protocols.mdns_records import TYPE_A, TYPE_AAAA, AddressRecord
 from netscli.core.run import TICK_S, Run
 from netscli.core.system import interfaces
 
@@ -25,14 +24,13 @@ def mdns_addresses(name: str, run: Run, is_over: Callable[[], bool]) -> list[str
     try:
         with mdns.Querier(links) as querier:
             for _ in range(ROUNDS):
-                querier.ask([(name, mdns.TYPE_A), (name, mdns.TYPE_AAAA)])
+                querier.ask([(name, TYPE_A), (name, TYPE_AAAA)])
                 until = clock.monotonic() + ROUND_S
                 while clock.monotonic() < until and not is_over():
                     found = {
                         str(ip_address(record.address))
                         for record in querier.receive(TICK_S)
-                        if isinstance(record, DNSAddress) and record.name.lower() == name
-                        if len(record.address) in (4, 16)
+                        if isinstance(record, AddressRecord) and record.name.lower() == name
                     }
                     if found:
                         return sorted(found, key=lambda ip: (":" in ip, ip))
