@@ -16,6 +16,8 @@ MAY_LOAD = {
     "arp": set(),
     "arp --json": set(),
     "routes": set(),
+    "scan web.office.test -p 1-300 --no-identify --json": {"psutil", "sqlite3"},
+    "scan web.office.test -p 22,80": {"psutil", "sqlite3", "ssl"},
     "dns web.office.test": DNSPYTHON,
 }
 

@@ -10,6 +10,7 @@ SYN, RST, ACK = 0x02, 0x04, 0x10
 # Six words of header, the last an MSS option: some stacks ignore a SYN that has none.
 _OFFSET_AND_FLAGS, _WINDOW, _MSS_OPTION = 0x6000 | SYN, 64_240, 0x020405B4
 _SEGMENT = struct.Struct("!HHI4xIH2xI")
+SYN_BYTES = _SEGMENT.size
 
 
 def syn_builder(source: str, source_port: int, target: Target) -> Callable[[int, int], bytes]:

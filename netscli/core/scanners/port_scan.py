@@ -17,9 +17,10 @@ from netscli.core.scanners.hosts import neighbour_table
 from netscli.core.scanners.link_watch import LinkWatch
 from netscli.core.scanners.middlebox import Controls, Doubt
 from netscli.core.scanners.port_survey import PortSurvey, by_host, total_counts
-from netscli.core.scanners.ports import connect, scan_engine, syn, udp
+from netscli.core.scanners.ports import connect, scan_engine, udp
 from netscli.core.scanners.ports.host_scan import GiveUpReason, HostScan, RetryPolicy
 from netscli.core.scanners.ports.port_plan import PortPlan, choose_ports
+from netscli.core.scanners.ports.socket_transport import SocketTransport
 from netscli.core.scanners.scan_coverage import ScanCoverage
 from netscli.core.scanners.unverified_ports import (
     IN_DOUBT,
@@ -117,7 +118,7 @@ def survey_ports(
     ]
     size = sum(len(host.ports) for host in scans)
     survey = PortSurvey(scans, sorted(set().union(*lists.values())), size, udp)
-    survey.by_syn = isinstance(transport, syn.SynTransport)
+    survey.by_syn = not isinstance(transport, SocketTransport)
     with LinkWatch(interfaces.adapters()) as links:
         links.add(targets)
         cut_off = links.cut_off()
@@ -178,8 +179,11 @@ def explain_total_silence(scans: Sequence[HostScan], run: Run) -> None:
 def _tcp_method(ports: int, run: Run) -> tuple[scan_engine.PortTransport, RetryPolicy]:
     longest_s = run.timeout_s or connect.DEFAULT_TIMEOUT_S
     retry = RetryPolicy(longest_s, max(longest_s / 10, min(longest_s, 0.05)))
-    if ports >= MANY_PORTS and syn.is_allowed():
-        return syn.SynTransport(), retry
+    if ports >= MANY_PORTS:
+        from netscli.core.scanners.ports import syn  # It loads ctypes.
+
+        if syn.is_allowed():
+            return syn.SynTransport(), retry
     if ports >= MANY_PORTS and backend.sockets.TRAITS.reconnects_after_refusal:
         return connect.ReusingConnectTransport(), retry
     if (delay_s := backend.sockets.refusal_delay_s()) > longest_s:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from netscli.core.identify import datagrams
 from netscli.core.identify.identity import ServiceIdentity
@@ -53,7 +54,7 @@ class PortSurvey(Struct):
 
     def rows(self, host: HostScan, include_closed: bool | None) -> list[Port]:
         if include_closed or (include_closed is None and self.size <= LISTED_IN_FULL):
-            return [self.row(host, port) for port in sorted(host.ports)]
+            return self._every_row(host)
         answers = self.answers(host) if self.udp else host.answers.items()
         notable = [
             port
@@ -63,6 +64,19 @@ class PortSurvey(Struct):
             and answer.reason not in (*IN_DOUBT, LINK_DOWN)
         ]
         return [self.row(host, port) for port in sorted(notable)]
+
+    def _every_row(self, host: HostScan) -> list[Port]:
+        """Most ports share their answer with the one before, and copying its row is quicker."""
+        rows: list[Port] = []
+        names, previous = UDP_NAMES if self.udp else TCP_NAMES, None
+        for port in sorted(host.ports):
+            answer = host.answers.get(port) or self._silence(host, port)
+            if answer is previous:
+                rows.append(replace(rows[-1], port=port, service=names.get(port)))
+            else:
+                rows.append(self.row(host, port))
+                previous = answer if answer.status in ("closed", "filtered") else None
+        return rows
 
     def open_rows(self, host: HostScan) -> list[Port]:
         return [self.row(host, port) for port in host.open_ports]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from netscli.core.identify.port_names import TCP_NAMES
 from tests.core.access import NOTHING, ROOT, access
 from tests.core.scanners.test_scan import open_ports, states
 
@@ -78,3 +79,38 @@ def test_a_slow_link_costs_no_port(lab, device, scan):
     lab.switch.delay(device, each_way_ms=50)
     result = scan(device.ip)
     assert (open_ports(result), result["counts"]["closed"]) == ([1001, 1300], 298)
+
+
+def test_a_listing_gives_each_closed_port_its_own_usual_service(device, netscli):
+    rows = netscli(f"scan {device.ip} -p 1-300 --json").json
+    assert [(row["port"], row["status"], row["service"]) for row in rows] == [
+        (port, "closed", TCP_NAMES.get(port)) for port in range(1, 301)
+    ]
+
+
+def test_a_port_that_this_machine_may_not_probe_costs_no_other(lab, device, tools):
+    greet(device, 1051, 1201)
+    with lab.scanner.filter("tcp dport { 1050, 1200 } drop", hook="output"):
+        result = tools.call("scan_ports", host=device.ip, ports=PORTS)
+    assert states(result) == {
+        **dict.fromkeys((1050, 1200), ("error", "could-not-send")),
+        **dict.fromkeys((1051, 1201), ("open", "syn-ack")),
+    }
+    assert result["counts"]["closed"] == 296
+
+
+def test_a_firewall_that_rejects_every_port_by_icmp_is_heard_for_each(alone, netscli):
+    alone.filter("tcp dport 1001-1300 reject with icmp admin-prohibited")
+    rows = netscli(f"scan 127.0.0.1 -p {PORTS} --json").json
+    assert [row["reason"] for row in rows] == ["icmp-prohibited"] * 300
+
+
+@pytest.mark.slow
+def test_a_firewalled_port_whose_first_syn_is_lost_is_still_found(device, tools):
+    greet(device, 1500, 1999)
+    device.filter("tcp dport 1500 numgen inc mod 1000 < 1 drop")
+    device.filter("tcp dport 1999 numgen inc mod 1000 < 1 drop")
+    device.filter("tcp dport != { 1001, 1500, 1999 } drop")
+    result = tools.call("scan_ports", host=device.ip, ports="1001-2000")
+    assert open_ports(result) == [1500, 1999]
+    assert result["counts"] == {"ports": 1000, "open": 2, "closed": 1, "filtered": 997}

@@ -4,9 +4,10 @@ import errno
 import socket
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from netscli.core import clock
-from netscli.core.policy import Target
+from netscli.core.policy import SocketAddress, Target
 from netscli.core.protocols.sockets import BareSocket
 from netscli.core.protocols.tcp_connect import (
     CONNECTED,
@@ -90,6 +91,13 @@ class ReusingConnectTransport(ConnectTransport):
         super().__init__()
         self._spare: list[BareSocket] = []
         self._spare_for: HostScan | None = None
+        self._sources: dict[BareSocket, SocketAddress] = {}  # Of sockets on their first probe.
+
+    def open(self, target: Target, port: int) -> BareSocket | PortAnswer:
+        opened = super().open(target, port)
+        if not isinstance(opened, PortAnswer):
+            self._sources[opened] = opened.getsockname()
+        return opened
 
     def send(self, scan: HostScan, ports: Iterator[int]) -> None:
         self._keep_spares_for(scan)
@@ -126,6 +134,8 @@ class ReusingConnectTransport(ConnectTransport):
                 del flights[descriptor]
                 self._poller.unregister(descriptor)
                 self._spare.append(sock)
+                if sock in self._sources:
+                    self._keep_source(sock)
                 refused[burst].append(port)
             else:
                 answer = self._answer_for(
@@ -140,6 +150,15 @@ class ReusingConnectTransport(ConnectTransport):
     def close(self) -> None:
         self._keep_spares_for(None)
         super().close()
+
+    def _keep_source(self, sock: BareSocket) -> None:
+        """Bound, it spares the kernel a search for a free port and two route lookups each time."""
+        with suppress(OSError):  # Another socket has taken the port meanwhile.
+            sock.bind(self._sources.pop(sock))
+
+    def _settle(self, descriptor: int, answer: PortAnswer | None) -> HostScan:
+        self._sources.pop(self._flights[descriptor][0], None)
+        return super()._settle(descriptor, answer)
 
     def _keep_spares_for(self, scan: HostScan | None) -> None:
         while self._spare and scan is not self._spare_for:

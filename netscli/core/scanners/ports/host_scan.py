@@ -152,7 +152,7 @@ class HostScan:
     def refused(self, ports: Sequence[int], rtt_s: float | None) -> None:
         """Closed ports in bulk, since nearly every answer of a large scan is one."""
         answer = PortAnswer("closed", "reset", rtt_s)
-        if len(self._rounds) > 1 or len(ports) == 1:
+        if self.is_retrying or len(ports) == 1:
             for port in ports:
                 self.answered(port, answer)
             return
@@ -162,6 +162,16 @@ class HostScan:
         self._rounds[0].new_answers += len(ports) - 1
         if rtt_s is not None:
             self._measure(rtt_s)
+
+    @property
+    def is_retrying(self) -> bool:
+        return len(self._rounds) > 1
+
+    @property
+    def seems_firewalled(self) -> bool:
+        """Whether this round's canaries are answering and no retry is, with no sign of loss."""
+        current = self._rounds[-1]
+        return bool(current.canaries_answered) and not current.new_answers and not self.lossy
 
     def ports_with_status(self, status: PortStatus) -> list[int]:
         return sorted([port for port, answer in self.answers.items() if answer.status == status])
@@ -202,7 +212,7 @@ class HostScan:
         silent = [port for port in self._silent if port not in self.answers]
         self._silent = []
         last = self._rounds[-1]
-        self.lossy |= last.lost_canaries or (len(self._rounds) > 1 and last.new_answers > 0)
+        self.lossy |= last.lost_canaries or (self.is_retrying and last.new_answers > 0)
         if silent and self._needs_another_round(len(silent)):
             self._slow_down(last, now)
             if len(silent) * self._interval_s > self._retry.longest_round_s:

@@ -8,7 +8,7 @@ from typing import Protocol
 from netscli.core import clock
 from netscli.core.debug_log import DebugLog
 from netscli.core.protocols.icmp_unreachable import HOST_UNREACHABLE
-from netscli.core.run import Run
+from netscli.core.run import DEFAULT_CONCURRENCY, Run
 from netscli.core.scanners.ports.host_scan import HostScan, PortAnswer
 from netscli.core.system import backend
 
@@ -26,6 +26,9 @@ class PortTransport(Protocol):
 
     def __len__(self) -> int:
         """The probes in flight."""
+
+    def overtaken(self, now: float) -> int:
+        """How many of those are still listened for, but no longer load the path or this machine."""
 
     def send(self, scan: HostScan, ports: Iterator[int]) -> None:
         """Raises OSError if this machine could not send to the port that it took last."""
@@ -50,13 +53,15 @@ def run_scans(
     """Probe until every scan is finished or the run stops. Scans are started only as needed."""
     sender = _Sender(transport, scans, on_finished)
     next_expiry_at = 0.0
+    is_gentle = run.max_concurrency < DEFAULT_CONCURRENCY  # Then every unanswered probe counts.
     try:
         with run.budget.share(min(run.max_concurrency, transport.capacity)) as share:
             while not run.stopped and (sender.has_work or len(transport)):
-                sent = sender.send(min(share.room(len(transport)), transport.burst))
+                load = len(transport) - (0 if is_gentle else transport.overtaken(clock.now()))
+                sent = sender.send(min(share.room(load), transport.burst))
                 # Read before expiring, against the earlier clock: our own stall is not silence.
                 now = clock.now()
-                sender.review(transport.receive(0 if sent else EXPIRY_CHECK_S))
+                sender.review(transport.receive(0 if sent else max(next_expiry_at - now, 0)))
                 if now >= next_expiry_at:
                     sender.review(transport.expire(now))
                     next_expiry_at = now + EXPIRY_CHECK_S

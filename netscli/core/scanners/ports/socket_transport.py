@@ -38,6 +38,9 @@ class SocketTransport(ABC):
     def __len__(self) -> int:
         return len(self._flights)
 
+    def overtaken(self, now: float) -> int:
+        return 0  # Each holds a descriptor to the end.
+
     def send(self, scan: HostScan, ports: Iterator[int]) -> None:
         for port in ports:
             self._icmp.listen(scan.target.family)

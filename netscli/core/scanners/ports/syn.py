@@ -8,7 +8,7 @@ import os
 import socket
 import struct
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
 from operator import length_hint
@@ -17,15 +17,18 @@ from netscli.core import clock
 from netscli.core.budget import MAX_IN_FLIGHT
 from netscli.core.policy import Target
 from netscli.core.protocols import icmp_unreachable
-from netscli.core.protocols.packet_socket import attach_filter
+from netscli.core.protocols.packet_socket import DROP, attach_filter
 from netscli.core.protocols.sockets import BareSocket, nonblocking_socket
-from netscli.core.protocols.tcp_syn import ACK, RST, SYN, syn_builder
+from netscli.core.protocols.tcp_syn import ACK, RST, SYN, SYN_BYTES, syn_builder
 from netscli.core.scanners.ports.host_scan import Burst, HostScan, PortAnswer
 from netscli.core.scanners.ports.sender_thread import SecondSender
 from netscli.core.system import backend, poller
+from netscli.core.system.mmsg import PacketBatch
 
 COPY = 2**16
 SHARED_BURST = 64  # A smaller one is sent before a second thread could wake.
+FIRST_SENDERS_SHARE = 0.45  # It has the answers to read as well.
+REPLY_BYTES = 80  # The longest IPv4 header, and a TCP header.
 
 _REPLY = struct.Struct("!H6xIxB")  # Its port, what it acknowledges, its flags.
 _QUOTE = struct.Struct("!H2xI")  # Our port and sequence number, inside an ICMP error.
@@ -46,21 +49,26 @@ class SynTransport:
 
     def __init__(self) -> None:
         self._poller = poller.new_poller()
-        self._second = SecondSender()
+        self._syns = PacketBatch(self.burst, SYN_BYTES)
+        self._second = SecondSender(PacketBatch(self.burst, SYN_BYTES))
+        self._replies = PacketBatch(self.burst, REPLY_BYTES)
         self._hosts: dict[HostScan, _HostSocket] = {}
         self._by_descriptor: dict[int, _HostSocket] = {}
 
     def __len__(self) -> int:
         return sum(len(host.flights) for host in self._hosts.values())
 
+    def overtaken(self, now: float) -> int:
+        return sum(host.overtaken(now) for host in self._hosts.values())
+
     def send(self, scan: HostScan, ports: Iterator[int]) -> None:
         if scan not in self._hosts:
             for done in [earlier for earlier in self._hosts if earlier.finished]:
                 self._close_host(done)
-            host = self._hosts[scan] = _HostSocket(scan)
+            host = self._hosts[scan] = _HostSocket(scan, self._replies)
             self._by_descriptor[host.sock.fileno()] = host
             self._poller.register(host.sock.fileno(), poller.READ)
-        self._hosts[scan].send(ports, self._second)
+        self._hosts[scan].send(ports, self._syns, self._second)
 
     def receive(self, wait_s: float) -> set[HostScan]:
         hosts = [
@@ -92,10 +100,11 @@ class _HostSocket:
     open port would look closed.
     """
 
-    def __init__(self, scan: HostScan) -> None:
-        self.scan, target = scan, scan.target
+    def __init__(self, scan: HostScan, replies: PacketBatch) -> None:
+        self.scan, target, self._replies = scan, scan.target, replies
         # By sequence number, counted from the base: the port, plus COPY for each copy in flight.
         self.flights: dict[int, Burst] = {}
+        self._delivered_to = 0.0  # When the latest burst that has had an answer was sent.
         self._base = int.from_bytes(os.urandom(4)) >> 1
         with ExitStack() as resources:
             # Holding the port keeps a real connection from being given it.
@@ -109,68 +118,63 @@ class _HostSocket:
             self.resources = resources.pop_all()
         self._build_syn = syn_builder(self.sock.getsockname()[0], self._port, target)
 
-    def send(self, ports: Iterator[int], second: SecondSender) -> None:
-        burst, size = Burst(self.scan), length_hint(ports)
-        if size < SHARED_BURST:
-            self._send_each(ports, burst)
+    def send(self, ports: Iterator[int], batch: PacketBatch, second: SecondSender) -> None:
+        burst = Burst(self.scan)
+        # A batch cannot say why it stopped. What it left is put back, and the first goes alone.
+        for port in islice(ports, 1 if length_hint(ports) >= SHARED_BURST else None):
+            self._send_one(port, burst)
+        if not (numbers := self._enter(list(ports), burst)):
             return
-        handed_over = dict(self._packets(islice(ports, size * 4 // 7), burst))
-        sent: list[int] = []
-        try:
-            with second.sending(self._second_sock, list(handed_over.values()), sent):
-                self._send_each(ports, burst)
-        finally:
-            # Whatever stopped the second sender, this one will meet it and report it.
-            unsent = list(handed_over)[len(sent) :]
-            self.scan.put_back(
-                [number % COPY for number in unsent if self.flights.pop(number, None)]
-            )
+        if self.scan.is_retrying:  # Canaries must keep their places among the retries.
+            unsent = numbers[batch.send(self.sock, self._packets(numbers)) :]
+        else:
+            split = int(len(numbers) * FIRST_SENDERS_SHARE)
+            ours, theirs = numbers[:split], numbers[split:]
+            sent_by_second = second.start(self._second_sock, self._packets(theirs))
+            sent = batch.send(self.sock, self._packets(ours))
+            self.receive()
+            unsent = [*ours[sent:], *theirs[sent_by_second() :]]
+        self.scan.put_back([number % COPY for number in unsent if self.flights.pop(number, None)])
 
-    def _packets(self, ports: Iterator[int], burst: Burst) -> Iterator[tuple[int, bytes]]:
-        flights, build_syn, base = self.flights, self._build_syn, self._base
-        for port in ports:
-            number = port
+    def _enter(self, ports: Sequence[int], burst: Burst) -> list[int]:
+        """Note the probes as in flight, and return their numbers."""
+        flights, numbers = self.flights, []
+        for number in ports:
             while number in flights:
                 number += COPY
             flights[number] = burst
-            yield number, build_syn(port, base + number)
+            numbers.append(number)
+        return numbers
 
-    def _send_each(self, ports: Iterator[int], burst: Burst) -> None:
-        send = self.sock.send
-        for number, packet in self._packets(ports, burst):
-            while True:
-                try:
-                    send(packet)
-                    break
-                except OSError:
-                    del self.flights[number]
-                    # Linux also fails a send to report an ICMP error for an earlier one.
-                    if not self._read_errors():
-                        raise
-                    self.flights[number] = burst
+    def _packets(self, numbers: Sequence[int]) -> bytes:
+        build_syn, base = self._build_syn, self._base
+        return b"".join([build_syn(number % COPY, base + number) for number in numbers])
+
+    def _send_one(self, port: int, burst: Burst) -> None:
+        while True:
+            (number,) = self._enter([port], burst)
+            try:
+                self.sock.send(self._packets([number]))
+                return
+            except OSError:
+                del self.flights[number]
+                # Linux also fails a send to report an ICMP error for an earlier one.
+                if not self._read_errors():
+                    raise
 
     def receive(self) -> None:
-        scan, receive, unpack = self.scan, self.sock.recv, _REPLY.unpack_from
-        has_ip_header = not scan.target.is_ipv6
+        scan, flights, first = self.scan, self.flights, self._base + 1
         refused: defaultdict[Burst, list[int]] = defaultdict(list)
-        for _ in range(2 * MAX_IN_FLIGHT):
-            try:
-                packet = receive(80)
-                port, acknowledged, flags = unpack(packet, (packet[0] & 0xF) * 4 * has_ip_header)
-            except struct.error:
-                continue
-            except OSError:
-                if self._read_errors():
-                    continue
-                break
-            number = acknowledged - 1 - self._base
+        for port, acknowledged, flags in self._read_replies():
+            number = acknowledged - first
             if number % COPY != port:
                 continue
             if flags & RST:
-                if burst := self.flights.pop(number, None):
+                if burst := flights.pop(number, None):
                     refused[burst].append(port)
             elif flags & (SYN | ACK) == SYN | ACK:
-                if burst := self.flights.pop(number, None):
+                if burst := flights.pop(number, None):
+                    self._delivered_to = max(self._delivered_to, burst.sent_at)
                     scan.answered(
                         port, PortAnswer("open", "syn-ack", burst.round_trip_s(clock.now()))
                     )
@@ -178,14 +182,40 @@ class _HostSocket:
                     scan.answers.setdefault(port, PortAnswer("open", "syn-ack"))
         now = clock.now()
         for burst, ports in refused.items():
+            self._delivered_to = max(self._delivered_to, burst.sent_at)
             scan.refused(ports, burst.round_trip_s(now))
 
-    def expire(self, now: float) -> bool:
-        overdue = []
-        for number, burst in self.flights.items():  # Oldest first.
-            if now - burst.sent_at < self.scan.wait_s:
+    def _read_replies(self) -> list[tuple[int, int, int]]:
+        replies: list[tuple[int, int, int]] = []
+        for _ in range(MAX_IN_FLIGHT):
+            try:
+                replies += _parse_replies(self._replies.receive(self.sock), self.scan.target)
+            except OSError:
+                if not self._read_errors():
+                    break
+            if len(replies) >= 2 * MAX_IN_FLIGHT:  # A flood must not delay a cancellation.
                 break
-            overdue.append(number)
+        return replies
+
+    def overtaken(self, now: float) -> int:
+        """As with TCP's selective ACKs, an answer shows that what went before it is in no queue.
+
+        Half the wait must still pass, so a firewall sees at most twice the rate of the first round.
+        """
+        if not self.scan.seems_firewalled:
+            return 0
+        return len(self._sent_by(min(self._delivered_to, now - self.scan.wait_s / 2)))
+
+    def _sent_by(self, moment: float) -> list[int]:
+        numbers = []
+        for number, burst in self.flights.items():  # Oldest first.
+            if burst.sent_at > moment:
+                break
+            numbers.append(number)
+        return numbers
+
+    def expire(self, now: float) -> bool:
+        overdue = self._sent_by(now - self.scan.wait_s)
         for number in overdue:
             del self.flights[number]
             self.scan.timed_out(number % COPY)
@@ -203,6 +233,13 @@ class _HostSocket:
         return found
 
 
+def _parse_replies(packets: bytes, target: Target) -> list[tuple[int, int, int]]:
+    starts, unpack = range(0, len(packets), REPLY_BYTES), _REPLY.unpack_from
+    if target.is_ipv6:  # Its sockets are not given the IP header.
+        return [unpack(packets, start) for start in starts]
+    return [unpack(packets, start + (packets[start] & 0xF) * 4) for start in starts]
+
+
 def _raw_socket(target: Target, own_port: int, resources: ExitStack) -> BareSocket:
     sock = nonblocking_socket(target, socket.SOCK_RAW, socket.IPPROTO_TCP)
     resources.callback(sock.close)
@@ -217,6 +254,7 @@ def _hear_only(sock: BareSocket, port: int) -> None:
     """A raw socket gets all the host's TCP, and a file transfer would crowd out our answers."""
     # X = the length of the IP header, which IPv6 sockets are not given.
     skip_header = (0xB1, 0, 0, 0) if sock.family == socket.AF_INET else (0x01, 0, 0, 0)
+    load_flags = (0x50, 0, 0, 13)  # This drops a segment that is too short to have any.
     load_port, compare = (0x48, 0, 0, 2), (0x15, 0, 1, port)
-    steps = (skip_header, load_port, compare, (0x06, 0, 0, 80), (0x06, 0, 0, 0))  # Keep; drop.
-    attach_filter(sock, steps)
+    keep = (0x06, 0, 0, REPLY_BYTES)
+    attach_filter(sock, (skip_header, load_flags, load_port, compare, keep, DROP))
