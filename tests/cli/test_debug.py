@@ -17,13 +17,13 @@ TOKEN, PASSWORD, URL_PASSWORD = "0123456789abcdef", "it's a \\ pass", "hunter2"
 SECRETS = {"NETBOX_TOKEN": TOKEN, "NETOPS_PASSWORD": PASSWORD}
 # netscli with a bug, whose message holds every secret.
 FAULTY = f"""
-import psutil
 from netscli.cli.main import main
+from netscli.core.system import backend
 def fail():
     token, password = {TOKEN!r}, {PASSWORD!r}
     url = "https://admin:" + {URL_PASSWORD!r} + "@nas/"
     raise RuntimeError(f"broke with {{token}}, {{password}} and {{password!r}} at {{url}}")
-psutil.net_if_addrs = fail
+backend.tables.links = fail
 main()
 """
 REDACTED = 'RuntimeError: broke with [hidden], [hidden] and "[hidden]" at https://[hidden]@nas/\n'

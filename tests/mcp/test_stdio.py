@@ -17,16 +17,17 @@ from tests.mcp.conversation import request
 from tests.network.hosts import wait_until
 
 NOISY_SERVER = """
-import os, subprocess, sys, psutil
+import os, subprocess, sys
 from netscli.cli.main import main
-stdout, original = sys.stdout, psutil.net_if_addrs
+from netscli.core.system import backend
+stdout, original = sys.stdout, backend.tables.links
 def noisy():
     print("by print")
     print("by a kept stream", file=stdout, flush=True)
     os.write(1, b"by descriptor")
     subprocess.run("echo by a child; cat", shell=True)
     return original()
-psutil.net_if_addrs = noisy
+backend.tables.links = noisy
 main()
 """
 

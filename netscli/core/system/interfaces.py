@@ -1,18 +1,16 @@
 """This machine's interfaces, and the choice of the subnet that is scanned by default."""
 
 import re
-import socket
 from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Interface, IPv6Interface, ip_address
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.results import Interface
 from netscli.core.system import backend
-from netscli.core.system.link import LinkDetails
-from netscli.core.system.neighbour import unicast_mac
+from netscli.core.system.link import LinkEntry
 from netscli.core.system.routes import default_route_interfaces
 from netscli.core.text import quoted, some_of
 
@@ -27,17 +25,7 @@ _BRIDGE_NAME = re.compile(
 _OTHER_VIRTUAL_NAMES = ("veth", "vmware", "bridge", "lxd")
 
 
-class Adapter(Struct, kw_only=True):
-    name: str
-    mac: str | None = None
-    ipv4: list[IPv4Interface] = []
-    ipv6: list[IPv6Interface] = []
-    is_up: bool = False
-    flags: list[str] = []  # Empty on Windows.
-    mtu: int | None = None
-    speed_mbps: int | None = None
-    details: LinkDetails = LinkDetails()
-
+class Adapter(LinkEntry, kw_only=True):
     @property
     def addresses(self) -> list[IPv4Interface | IPv6Interface]:
         return [*self.ipv4, *self.ipv6]
@@ -97,40 +85,7 @@ def carrier(name: str) -> Carrier:
 
 
 def adapters() -> list[Adapter]:
-    import psutil
-
-    found = {
-        name: Adapter(
-            name=name,
-            is_up=stats.isup,
-            flags=stats.flags.split(",") if stats.flags else [],
-            mtu=stats.mtu if stats.mtu > 0 else None,
-            speed_mbps=stats.speed or None,
-        )
-        for name, stats in psutil.net_if_stats().items()
-    }
-    for name, details in backend.tables.link_details(list(found)).items():
-        found[name].details = details
-        found[name].is_up &= not details.lacks_carrier
-    for label, addresses in psutil.net_if_addrs().items():
-        name = backend.tables.interface_of(label)
-        adapter = found.setdefault(name, Adapter(name=name))
-        for entry in addresses:
-            if entry.family == socket.AF_INET:
-                adapter.ipv4.append(IPv4Interface(_cidr(entry.address, entry.netmask, adapter)))
-            elif entry.family == socket.AF_INET6:
-                adapter.ipv6.append(IPv6Interface(_cidr(entry.address, entry.netmask, adapter)))
-            elif entry.family == psutil.AF_LINK:
-                adapter.mac = unicast_mac(bytes.fromhex(re.sub("[:-]", "", entry.address)))
-    return list(found.values())
-
-
-def _cidr(address: str, netmask: str | None, adapter: Adapter) -> str:
-    bare = address.partition("%")[0]
-    if netmask:
-        return f"{bare}/{int(ip_address(netmask)).bit_count()}"
-    length = adapter.details.prefix_lengths.get(str(ip_address(bare)))
-    return f"{bare}/{length}" if length else bare
+    return [Adapter(**structs.asdict(entry)) for entry in backend.tables.links()]
 
 
 def named(name: str) -> Adapter:

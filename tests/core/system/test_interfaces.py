@@ -6,6 +6,8 @@ import pytest
 
 from netscli.core.policy import Policy
 from netscli.core.run import Run
+from netscli.core.system import backend
+from netscli.core.system.fallback.links import from_psutil
 from netscli.core.system.linux import tables as linux
 from tests.network import seal
 from tests.network.hosts import wait_until
@@ -79,9 +81,25 @@ def test_a_down_interface_is_listed_as_down(alone, tools):
 def test_an_interface_with_no_netmask_mac_or_counters_is_listed(alone, tools, monkeypatch):
     address = SimpleNamespace(family=socket.AF_INET, address="10.9.0.1", netmask=None)
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: {"utun3": [address]})
+    monkeypatch.setattr(backend.tables, "links", lambda: from_psutil(lambda names: {}))
     row = interfaces(tools)["utun3"]
     assert row["ips"] == ["10.9.0.1/32"]
     assert (row["mac"], row["mtu"], row["rx_errors"]) == (None, None, None)
+
+
+def test_netlink_and_psutil_list_the_same_interfaces(alone):
+    cable(alone, "eth0", "10.9.1.77/22")
+    alone.configure(
+        "addr add 10.8.0.1/24 dev eth0",
+        "addr add 10.7.0.1 peer 10.7.0.2/32 dev eth0",
+        "addr add fd09::1/48 dev eth0 nodad",
+        "link set eth0 arp off multicast off",
+        "link add empty type bridge",
+    )
+    ours, theirs = backend.tables.links(), from_psutil(lambda names: {})
+    for link in theirs:
+        link.flags = [flag for flag in link.flags if flag not in ("broadcast", "running")]
+    assert {link.name: link for link in ours} == {link.name: link for link in theirs}
 
 
 def test_the_default_subnet_is_that_of_the_best_default_route(alone):

@@ -1,14 +1,16 @@
 """Interfaces, neighbours and routes on Linux, read through netlink and /sys."""
 
 import errno
+import fcntl
 import os
 import socket
 import struct
-from collections.abc import Iterator, Sequence
-from ipaddress import ip_address
+from array import array
+from collections.abc import Iterator
+from ipaddress import IPv4Interface, IPv6Interface, ip_address
 from pathlib import Path
 
-from netscli.core.system.link import LinkDetails
+from netscli.core.system.link import LinkEntry
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
 from netscli.core.system.route import Route, RouteKind
 
@@ -24,9 +26,10 @@ RTM_F_CLONED, RTM_F_LOOKUP_TABLE, RTM_F_FIB_MATCH = 0x200, 0x1000, 0x2000
 RTA_DST, RTA_OIF, RTA_GATEWAY, RTA_PRIORITY, RTA_PREFSRC = 1, 4, 5, 6, 7
 RTA_METRICS, RTA_MULTIPATH, RTA_TABLE, RTA_VIA = 8, 9, 15, 18
 RTAX_MTU = 2
-RTM_GETLINK, IFLA_CARRIER_CHANGES = 18, 35
+RTM_GETLINK, IFLA_ADDRESS, IFLA_IFNAME, IFLA_MTU, IFLA_CARRIER_CHANGES = 18, 1, 3, 4, 35
 IFF_RUNNING, IFF_LOWER_UP = 0x40, 0x10000
-RTM_GETADDR, IFA_LOCAL, IFA_CACHEINFO, IFA_F_PERMANENT = 22, 2, 6, 0x80
+RTM_GETADDR, IFA_ADDRESS, IFA_LOCAL, IFA_CACHEINFO, IFA_F_PERMANENT = 22, 1, 2, 6, 0x80
+SIOCETHTOOL, ETHTOOL_GSET = 0x8946, 1
 
 _NETLINK_HEADER = struct.Struct("=IHHII")
 _NEIGHBOUR_HEADER = struct.Struct("=BxxxiHBB")
@@ -34,6 +37,8 @@ _ROUTE_HEADER = struct.Struct("=BBxxBxxBI")  # Family, prefix length, table, typ
 _LINK_HEADER = struct.Struct("=4xiI4x")  # Interface, flags.
 _ADDRESS_HEADER = struct.Struct("=BBBxI")  # Family, prefix length, flags, interface.
 _NEXT_HOP_HEADER = struct.Struct("=HxxI")  # Length, interface.
+_ETHTOOL_SETTINGS = struct.Struct("=12xH14xh14x")  # ethtool_cmd: the two halves of the speed.
+_LINK_FLAGS = {0x1: "up", 0x8: "loopback", 0x10: "pointopoint", 0x80: "noarp", 0x1000: "multicast"}
 _TABLES = {253: "default", 254: "main", 255: "local"}
 _ROUTE_KINDS: dict[int, RouteKind] = {
     1: "unicast",
@@ -179,14 +184,41 @@ def link_state(name: str) -> tuple[bool, int | None]:
     return bool(flags & IFF_RUNNING and flags & IFF_LOWER_UP), changes
 
 
-def link_details(names: Sequence[str]) -> dict[str, LinkDetails]:
-    """On Linux, psutil's flags and netmasks are complete, so there is nothing to add."""
-    return {}
+def links() -> list[LinkEntry]:
+    found = {}
+    with socket.socket(AF_NETLINK, socket.SOCK_RAW, NETLINK_ROUTE) as any_socket:
+        for message in _netlink_request(RTM_GETLINK, bytes(_LINK_HEADER.size)):
+            index, flags = _LINK_HEADER.unpack_from(message)
+            fields = _attributes(message, _LINK_HEADER.size)
+            name = fields[IFLA_IFNAME].rstrip(b"\0")
+            found[index] = LinkEntry(
+                name=os.fsdecode(name),
+                mac=unicast_mac(fields.get(IFLA_ADDRESS, b"")),
+                is_up=bool(flags & IFF_RUNNING),
+                flags=[word for bit, word in _LINK_FLAGS.items() if flags & bit],
+                mtu=_number(fields, IFLA_MTU) or None,
+                speed_mbps=_speed_mbps(any_socket, name),
+            )
+    for message in _netlink_request(RTM_GETADDR, bytes(_ADDRESS_HEADER.size)):
+        family, prefix_length, _, index = _ADDRESS_HEADER.unpack_from(message)
+        fields = _attributes(message, _ADDRESS_HEADER.size)
+        # On a point-to-point link, IFA_ADDRESS is the other end's.
+        address = fields.get(IFA_LOCAL) or fields.get(IFA_ADDRESS), prefix_length
+        if index in found and family == socket.AF_INET:
+            found[index].ipv4.append(IPv4Interface(address))
+        elif index in found and family == socket.AF_INET6:
+            found[index].ipv6.append(IPv6Interface(address))
+    return list(found.values())
 
 
-def interface_of(label: str) -> str:
-    """psutil lists a labelled address (eth0:1) as if it were an interface."""
-    return label.partition(":")[0]
+def _speed_mbps(sock: socket.socket, name: bytes) -> int | None:
+    settings = array("B", struct.pack("=I", ETHTOOL_GSET).ljust(_ETHTOOL_SETTINGS.size, b"\0"))
+    try:
+        fcntl.ioctl(sock, SIOCETHTOOL, struct.pack("16sP16x", name, settings.buffer_info()[0]))
+    except OSError:  # Loopback, Wi-Fi and most tunnels have none.
+        return None
+    low, high = _ETHTOOL_SETTINGS.unpack(settings)
+    return max(high << 16 | low, 0) or None  # Unknown is -1.
 
 
 def leases(interface: str) -> dict[str, int]:

@@ -15,7 +15,8 @@ from ipaddress import ip_address, ip_network
 import psutil
 
 from netscli.core.debug_log import DebugLog
-from netscli.core.system.link import LinkDetails
+from netscli.core.system.fallback.links import from_psutil
+from netscli.core.system.link import LinkDetails, LinkEntry
 from netscli.core.system.listing import POSIX_ENVIRONMENT
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
 from netscli.core.system.route import SCOPED_TABLE, Route, RouteKind
@@ -144,6 +145,10 @@ def link_state(name: str) -> tuple[bool, int | None]:
     return bool(stats and stats.isup) and not _lacks_carrier(name), None
 
 
+def links() -> list[LinkEntry]:
+    return from_psutil(link_details)
+
+
 def link_details(names: Sequence[str]) -> dict[str, LinkDetails]:
     return {
         name: LinkDetails(
@@ -165,10 +170,6 @@ def _ask_for_media(request: bytes) -> bytes:
     fcntl = import_module("fcntl")
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sock:
         return bytes(fcntl.ioctl(sock, SIOCGIFMEDIA, request))
-
-
-def interface_of(label: str) -> str:
-    return label
 
 
 def leases(interface: str) -> dict[str, int]:

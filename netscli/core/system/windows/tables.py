@@ -11,7 +11,8 @@ from contextlib import suppress
 from functools import cache
 from ipaddress import IPv4Interface, ip_address
 
-from netscli.core.system.link import LinkDetails
+from netscli.core.system.fallback.links import from_psutil
+from netscli.core.system.link import LinkDetails, LinkEntry
 from netscli.core.system.neighbour import Neighbour, NeighbourState, unicast_mac
 from netscli.core.system.route import Route
 from netscli.core.system.windows.adapters import (
@@ -127,6 +128,10 @@ def adapters() -> list[WindowsAdapter]:
     return [] if code else parse_adapters(ctypes.addressof(buffer))
 
 
+def links() -> list[LinkEntry]:
+    return from_psutil(link_details)
+
+
 def link_details(names: Collection[str]) -> dict[str, LinkDetails]:
     return {adapter.name: details_of(adapter) for adapter in adapters() if adapter.name in names}
 
@@ -141,10 +146,6 @@ def details_of(adapter: WindowsAdapter) -> LinkDetails:
 def link_state(name: str) -> tuple[bool, int | None]:
     """Whether it has a carrier. Changes are not counted."""
     return any(adapter.is_up for adapter in adapters() if adapter.name == name), None
-
-
-def interface_of(label: str) -> str:
-    return label
 
 
 def leases(interface: str) -> dict[str, int]:
