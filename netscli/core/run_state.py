@@ -99,6 +99,11 @@ class RunState:
         self._partial = True
         self.warn(message)
 
+    def adopt_messages(self, child: "RunState") -> None:
+        self._warnings |= child._warnings
+        self._notes |= child._notes
+        self._partial |= child._partial
+
     def forget_messages(self) -> None:
         """Before the same work is done again."""
         self._warnings, self._notes, self._partial = {}, {}, False

@@ -18,6 +18,8 @@ MAY_LOAD = {
     "routes": set(),
     "scan web.office.test -p 1-300 --no-identify --json": {"psutil", "sqlite3"},
     "scan web.office.test -p 22,80": {"psutil", "sqlite3", "ssl"},
+    "discover": {"sqlite3"},
+    "sweep -p 22,80 --json": {"sqlite3", "ssl"},
     "dns web.office.test": DNSPYTHON,
 }
 

@@ -209,7 +209,7 @@ def _progress_reporter(scans: Sequence[HostScan], run: Run) -> Callable[[], None
 
 def _report_gaps(survey: PortSurvey, run: Run) -> None:
     if unfinished := [host.target.label for host in survey.scans if not host.finished]:
-        advice = "" if run.cancelled else " Scan fewer at once."
+        advice = "" if (run.parent or run).cancelled else " Scan fewer at once."
         run.cut_short(f"some ports of {some_of(unfinished)} were not tested.{advice}")
     causes = Counter(
         str(answer.detail)

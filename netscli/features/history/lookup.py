@@ -7,9 +7,9 @@ from msgspec import Struct
 from netscli.core.error_messages import user_message
 from netscli.core.errors import InvalidInput, LookupFailed, NetscliError
 from netscli.core.mac_address import as_mac, parse_mac
+from netscli.core.scanners.discovery.gateways import without_lent_macs
 from netscli.core.scanners.discovery.presence import answering_macs
 from netscli.core.scanners.hosts import neighbour_table
-from netscli.core.system.routes import default_gateways
 from netscli.core.targets import parse_host
 from netscli.core.text import quoted, some_of
 from netscli.inventory.results import KnownDevice
@@ -69,9 +69,8 @@ def _at_address(text: str, named: Sequence[KnownDevice], call: Call) -> FoundDev
     holders = named or [row for row in _search(target.ip, call) if target.label in row.addresses]
     if holders := [device for device in holders if device.mac]:
         return _remembered(_only_one(text, holders))
-    gateways = default_gateways()
-    macs = {entry.label: entry.mac for entry in neighbour_table.hints()}
-    if (mac := macs.get(target.label)) and mac not in map(macs.get, gateways - {target.label}):
+    table = {entry.label: entry.mac for entry in neighbour_table.hints() if entry.mac}
+    if mac := without_lent_macs(table).get(target.label):
         evidence = f"this machine's neighbour table has {mac} for {target.label}"
         return FoundDevice(ip=target.label, mac=mac, evidence=evidence)
     return FoundDevice(ip=target.label, mac=None, hostname=target.name)

@@ -10,7 +10,8 @@ from netscli.core.policy import Target
 from netscli.core.ports import DEFAULT_TCP_PORTS, PRINTER_PORTS, PortList
 from netscli.core.results import Inspection, Outcome, Ping, Port
 from netscli.core.run import Run
-from netscli.core.scanners.discovery.describe import describe, known_gateways
+from netscli.core.scanners.discovery.describe import describe
+from netscli.core.scanners.discovery.gateways import known_gateways
 from netscli.core.scanners.discovery.host_search import partition
 from netscli.core.scanners.discovery.names import NameFinder
 from netscli.core.scanners.hosts import neighbour_table

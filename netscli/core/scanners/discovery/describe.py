@@ -8,8 +8,6 @@ from netscli.core.identify.device import DeviceTraits, identify
 from netscli.core.policy import Target
 from netscli.core.results import Kind, NameSource, Port
 from netscli.core.scanners.discovery.names import NameFinder
-from netscli.core.scanners.hosts import neighbour_table
-from netscli.core.system.routes import default_gateways
 
 
 class Description(TypedDict):
@@ -31,13 +29,6 @@ class Description(TypedDict):
     model_evidence: list[str]
     friendly_name: str | None
     friendly_name_evidence: list[str]
-
-
-def known_gateways(*, ipv6: bool) -> set[str]:
-    """Their addresses and, since an IPv6 route names only a router's link-local one, their MACs."""
-    labels = default_gateways()
-    table = neighbour_table.hints() if ipv6 else []
-    return labels | {entry.mac for entry in table if entry.mac and entry.label in labels}
 
 
 def describe(

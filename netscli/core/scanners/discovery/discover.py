@@ -1,23 +1,26 @@
 """Discovery: the hosts in a range, with their MACs, makers, names and kinds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
 from netscli.core.debug_log import DebugLog
 from netscli.core.events import HostAnswered, HostsDescribed
-from netscli.core.identify import kinds
 from netscli.core.policy import TargetSet
 from netscli.core.results import Host, Outcome, Port, milliseconds
 from netscli.core.run import Run
-from netscli.core.scanners.discovery.describe import describe, known_gateways
-from netscli.core.scanners.discovery.host_search import FoundHost, HostSearch, partition
+from netscli.core.scanners.discovery.gateways import known_gateways
+from netscli.core.scanners.discovery.host_search import (
+    FoundHost,
+    HostSearch,
+    in_address_order,
+    partition,
+)
 from netscli.core.scanners.discovery.names import NameFinder
 from netscli.core.scanners.hosts.host_sweep import AnswerListener, SweepResult
 from netscli.core.scanners.link_watch import LinkWatch
 from netscli.core.scanners.scan_coverage import ScanCoverage
-from netscli.core.system import interfaces
-from netscli.core.targets import address_order
+from netscli.core.system import backend, interfaces
 from netscli.core.text import counted
 
 log = DebugLog(__name__)
@@ -33,6 +36,8 @@ class DiscoveredHosts(Struct):
     counts: dict[str, int]
 
     def row(self, host: FoundHost, open_ports: Sequence[Port] = ()) -> Host:
+        from netscli.core.scanners.discovery.describe import describe  # After the first probes.
+
         target, mac = host.target, host.mac
         shares_mac = mac in self.shared_macs
         return Host(
@@ -77,6 +82,14 @@ def _emitting_once(run: Run) -> AnswerListener:
     return on_answer
 
 
+def load_for_results(coverage: ScanCoverage) -> None:
+    """Load the rules and the history while there is waiting to do, so that it costs no time."""
+    from netscli.core.identify import kinds
+
+    kinds.load()
+    coverage.on_idle()
+
+
 def find_hosts(
     approved: TargetSet,
     run: Run,
@@ -84,7 +97,12 @@ def find_hosts(
     *,
     wait_for_names: bool,
     on_answer: AnswerListener | None = None,
+    on_likely_hosts: Callable[[list[FoundHost]], None] | None = None,
 ) -> DiscoveredHosts:
+    """`on_likely_hosts` is told of them once a wired link has been asked, and only waiting is left.
+
+    It is told of none whenever there turns out to be more to send.
+    """
     coverage.searched, coverage.prefixes = approved.hosts, approved.prefixes
     adapters = interfaces.adapters()
     own, segments, routed = partition(approved.hosts, adapters)
@@ -95,6 +113,8 @@ def find_hosts(
     links = run.policy.links(list({adapter.name: adapter for adapter in used}.values()))
     ipv6 = bool(approved.prefixes) or any(segment.own.version == 6 for segment in segments)
     targets = {target.label: target for target in approved.hosts}
+    is_one_link = len(segments) == 1 and not routed and not approved.prefixes
+    is_one_wired_link = is_one_link and not backend.tables.is_wireless(used[0].name)
     with LinkWatch(adapters) as watch, NameFinder(links, run, ipv6=ipv6) as names:
         watch.add(routed)
         for segment in segments:
@@ -108,10 +128,11 @@ def find_hosts(
             names.ask(targets[label] for label in (*search.hosts, *sweep.replies))
             if sweep.unreadable:
                 names.browse()
-            if segments and idle:
-                kinds.load()
-            if idle:
-                coverage.on_idle()
+            likely = []
+            if on_likely_hosts and is_one_wired_link:
+                on_likely_hosts(likely := search.likely_hosts(segments[0], sweep) if idle else [])
+            if idle and not likely:  # Else it would inflate the round trips of the caller's probes.
+                load_for_results(coverage)
 
         search = HostSearch(own, run, while_listening, on_answer)
         multicast_share = 0.4 if approved.prefixes else 0
@@ -148,7 +169,7 @@ def find_hosts(
     unheard = (target.ip for target in routed if target.label not in search.hosts)
     for warning in interfaces.down_links(unheard):
         run.mark_partial(warning)
-    found = sorted(search.hosts.values(), key=lambda host: address_order(host.target.ip))
+    found = in_address_order(search.hosts.values())
     counts = {
         "addresses": len(targets),
         "hosts": len(found),

@@ -8,7 +8,7 @@ announce.
 
 import socket
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from ipaddress import IPv4Interface, IPv6Interface, ip_address
 
 from msgspec import Struct
@@ -52,6 +52,10 @@ class Segment(Struct):
     adapter: Adapter
     own: IPv4Interface | IPv6Interface
     targets: list[Target] = []
+
+
+def in_address_order(hosts: Iterable[FoundHost]) -> list[FoundHost]:
+    return sorted(hosts, key=lambda host: address_order(host.target.ip))
 
 
 def partition(
@@ -165,6 +169,22 @@ class HostSearch:
                 host = self.hosts.setdefault(target.label, FoundHost(target))
                 host.evidence.append(protocol)
                 host.confirmed |= protocol != "mdns" and target.label not in self._maybe_middlebox
+
+    def likely_hosts(self, segment: Segment, sweep: host_sweep.SweepResult) -> list[FoundHost]:
+        """What a search of this segment alone will find, unless a host answers late.
+
+        Empty if that is too likely, since some host has needed a retry, or if a MAC is shared.
+        """
+        protocol = "arp" if segment.own.version == 4 else "ndp"
+        heard = [
+            FoundHost(target, [protocol], True, reply.mac, reply.rtt_s)
+            for target in segment.targets
+            if (reply := sweep.replies.get(target.label))
+        ]
+        is_prompt = all(host.rtt_s is not None for host in heard)
+        if not heard or not is_prompt or len({host.mac for host in heard}) < len(heard):
+            return []
+        return in_address_order([*self.hosts.values(), *heard])
 
     def shared_macs(self) -> set[str]:
         holders = Counter(

@@ -2,10 +2,9 @@
 
 from netscli.core.policy import Target
 from netscli.core.run import Run
+from netscli.core.scanners.discovery.gateways import without_lent_macs
 from netscli.core.scanners.discovery.host_search import FoundHost, HostSearch, partition
-from netscli.core.scanners.hosts import neighbour_table
 from netscli.core.system import interfaces
-from netscli.core.system.routes import default_gateways
 
 
 def is_on_link(target: Target) -> bool:
@@ -18,13 +17,9 @@ def answering_macs(targets: list[Target], run: Run) -> dict[str, str]:
     own, segments, _ = partition(targets, interfaces.adapters())
     search = _search(own, run)
     search.probe(segments, [])
-    gateways = default_gateways()
-    proxies = {entry.mac for entry in neighbour_table.hints() if entry.label in gateways}
-    return {
-        label: host.mac
-        for label, host in search.hosts.items()
-        if host.mac and host.confirmed and (label in gateways or host.mac not in proxies)
-    }
+    return without_lent_macs(
+        {label: host.mac for label, host in search.hosts.items() if host.mac and host.confirmed}
+    )
 
 
 def answered_protocol(target: Target, run: Run) -> str | None:

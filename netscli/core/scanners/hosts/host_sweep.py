@@ -135,7 +135,9 @@ def probe_hosts(
                     done = (number - 1 + position / len(silent)) / (CLEAN_ROUNDS + 1)
                     run.progress(done, f"{len(sweep.replies)} answered")
             ended_at.append(clock.monotonic())
-            sweeper.end_round()
+            if number > 1:  # Not sooner, since the second round's end decides when we may stop.
+                while_listening(sweep, False)
+            sweeper.end_round(ended_at[-1])
             log.debug(
                 "%s round %d: probed %d addresses at 1/%g of the rate; %d have answered",
                 type(prober).__name__,
@@ -145,9 +147,8 @@ def probe_hosts(
                 len(sweep.replies),
             )
             idle = sweeper.is_sure(number) or number == MOST_ROUNDS
-            if number > 1:  # Not sooner, since the second round's end decides when we may stop.
-                while_listening(sweep, idle)
             if idle:
+                while_listening(sweep, True)
                 sweeper.await_late_replies(ended_at[-2])  # So that a sleeper has had two chances.
             silent = [target for target in silent if target.label not in sweep.replies]
             if (
@@ -298,8 +299,8 @@ class _AdaptiveSweeper(_Sweeper):
             with suppress(OSError):  # It then counts as lost.
                 self.send(self._targets[label])
 
-    def end_round(self) -> None:
-        self.listen(ROUND_GAP_S, until_all_answer=True)
+    def end_round(self, last_sent_at: float) -> None:
+        self.listen(last_sent_at + ROUND_GAP_S - clock.monotonic(), until_all_answer=True)
         if self._all_answered():
             return
         self.send_canary()
