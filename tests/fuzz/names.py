@@ -17,6 +17,7 @@ from dns.rdatatype import RRSIG
 from netscli.core.protocols import dns_errors, mdns
 from netscli.core.protocols.dns import _reply_to
 from netscli.core.protocols.dns_query import DnsReply, Nameserver
+from netscli.core.protocols.mdns_records import parse_response
 from netscli.core.scanners.dns_sd import Directory
 from netscli.features.dns import anchors, answers, records
 from netscli.features.dns.validator import Validator
@@ -127,8 +128,7 @@ def trust_anchor_seeds():
 
 
 def mdns_reply(data):
-    found, directory = mdns.parse_records(data), Directory()
-    mdns.is_read_in_full(data, found)
+    found, directory = parse_response(data).records, Directory()
     for record in found:
         directory.add(record)
     list(mdns.query_packets(directory.questions()))
