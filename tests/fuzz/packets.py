@@ -116,7 +116,8 @@ def encapsulation_seeds():
 
 
 def capture_file(data):
-    file = SavedFile(saved(data))
+    # A little gzip can hold millions of packets, and reading them all is no fault.
+    file = SavedFile(saved(data), packets_so_far=1000 if data.startswith(b"\x1f\x8b") else None)
     report = summarise(file, new_run()).value
     msgspec.json.encode([report, listing.page(file, new_run(), None, 0, 50).value])
     msgspec.json.encode(follow(file, new_run(), "0").value)

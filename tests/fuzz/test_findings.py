@@ -11,6 +11,9 @@ import pytest
 from netscli.core.errors import InvalidInput
 from netscli.core.protocols import imap
 from netscli.core.system import resolver_settings
+from netscli.core.system.linux import settings as linux_settings
+from netscli.core.system.macos import settings as macos_settings
+from netscli.core.system.macos import tables as macos_tables
 from netscli.features.diagnose.destination import parse_destination
 from netscli.features.facts import store
 from netscli.features.notify import saved_state
@@ -65,6 +68,29 @@ def test_a_facts_id_that_is_too_long_for_a_file_name_is_unknown(tmp_path):
 def test_a_long_resolv_conf_keeps_its_invalid_servers_apart():
     found = resolver_settings.parse("nameserver 10.0.0.1\nnameserver a\n" * 150_000, {}, "pc")
     assert (found.nameservers, found.invalid_nameservers) == (("10.0.0.1",), ("a",) * 150_000)
+
+
+def test_nsswitch_conf_may_open_many_brackets(monkeypatch):
+    path = saved(b"hosts: files " + b"[" * 1_000_000 + b" dns")
+    monkeypatch.setattr(linux_settings, "NSSWITCH_CONF", path)
+    assert linux_settings.resolvers().hosts_sources == ("files", "dns")
+
+
+def test_a_macos_route_may_follow_a_long_blank_line():
+    output = " " * 1_000_000 + "\n  interface: en0\n"
+    assert macos_tables.parse_route_get(output, "10.0.0.1").interface == "en0"
+
+
+def test_a_macos_lease_with_no_address_is_left_out():
+    end = "LeaseExpirationTime : 01/01/2020 00:00:00\n"
+    assert macos_tables.parse_leases(f"{end}yiaddr = 10.0.0.7\n{end * 50_000}", 2e9) == {
+        "10.0.0.7": 0
+    }
+
+
+def test_a_macos_list_of_proxy_exceptions_may_lack_its_end():
+    output = "  ExceptionsList : <array> {\n    0 : *.local\n" * 50_000
+    assert macos_settings.parse_proxies(output).exceptions == ("*.local",)
 
 
 def test_a_long_destination_is_refused_before_any_pattern_reads_it():

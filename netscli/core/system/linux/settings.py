@@ -25,7 +25,7 @@ def _hosts_sources() -> tuple[str, ...] | None:
             if os.confstr("CS_GNU_LIBC_VERSION"):
                 text = NSSWITCH_CONF.read_text(errors="replace")
                 for line in reversed(re.findall(r"^[ \t]*hosts[ \t]*:([^#\n]*)", text, re.M)):
-                    return tuple(re.findall(r"\[[^\]]*\]|[^\s\[]+", line))
+                    return tuple(re.findall(r"\[[^\[\]]*\]|[^\s\[]+", line))
     return None
 
 

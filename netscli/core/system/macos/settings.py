@@ -70,7 +70,7 @@ def proxies() -> SystemProxies:
 def parse_proxies(output: str) -> SystemProxies:
     """From `scutil --proxy`. What is indented further belongs to one interface or domain."""
     fields = dict(re.findall(r"^  (\w+) : (.*)$", output, re.M))
-    listed = re.search(r"^  ExceptionsList : <array> \{\n(.*?)^  \}", output, re.M | re.S)
+    listed = re.search(r"^  ExceptionsList : <array> \{\n((?:   .*\n)*)", output, re.M)
     urls = {}
     for kind, serves, scheme in _PROXY_KINDS:
         if fields.get(f"{kind}Enable") == "1" and (host := fields.get(f"{kind}Proxy")):

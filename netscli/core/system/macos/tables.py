@@ -179,9 +179,11 @@ def leases(interface: str) -> dict[str, int]:
 
 def parse_leases(summary: str, now: float) -> dict[str, int]:
     leased = {}
-    for end, ip in re.findall(r"LeaseExpirationTime : (\S+ \S+).*?yiaddr = (\S+)", summary, re.S):
-        with suppress(ValueError, OverflowError):
-            leased[ip] = max(0, int(time.mktime(time.strptime(end, "%m/%d/%Y %H:%M:%S")) - now))
+    for lease in summary.split("LeaseExpirationTime : ")[1:]:
+        if found := re.match(r"(\S+ \S++).*?yiaddr = (\S+)", lease, re.S):
+            with suppress(ValueError, OverflowError):
+                end = time.mktime(time.strptime(found[1], "%m/%d/%Y %H:%M:%S"))
+                leased[found[2]] = max(0, int(end - now))
     return leased
 
 
@@ -242,7 +244,7 @@ def _route_rows(output: str) -> Iterator[tuple[str, str, str, str, bool]]:
 
 
 def parse_route_get(output: str, ip: str) -> Route | None:
-    fields = dict(re.findall(r"^ *([a-z ]+): (\S+)$", output, re.MULTILINE))
+    fields = dict(re.findall(r"^ *+([a-z ]+): (\S+)$", output, re.MULTILINE))
     if "interface" not in fields:
         return None
     flags = fields.get("flags", "").strip("<>").split(",")
