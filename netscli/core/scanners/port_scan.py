@@ -214,7 +214,7 @@ def _report_gaps(survey: PortSurvey, run: Run) -> None:
     causes = Counter(
         str(answer.detail)
         for host in survey.scans
-        for answer in host.answers.values()
+        for answer in host.not_closed.values()
         if answer.status == "error" and answer.reason != LINK_DOWN
     )
     for cause, count in causes.items():

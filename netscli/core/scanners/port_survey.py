@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -46,7 +45,7 @@ class PortSurvey(Struct):
             settled = [port for port, answer in answers if answer.status in ("open", "closed")]
         elif untested := {
             port
-            for port, answer in answers
+            for port, answer in host.not_closed.items()
             if answer.status == "error" or answer.reason in IN_DOUBT
         }:
             settled = [port for port in settled if port not in untested]
@@ -55,7 +54,7 @@ class PortSurvey(Struct):
     def rows(self, host: HostScan, include_closed: bool | None) -> list[Port]:
         if include_closed or (include_closed is None and self.size <= LISTED_IN_FULL):
             return self._every_row(host)
-        answers = self.answers(host) if self.udp else host.answers.items()
+        answers = self.answers(host) if self.udp else host.not_closed.items()
         notable = [
             port
             for port, answer in answers
@@ -84,7 +83,8 @@ class PortSurvey(Struct):
     def counts(self) -> dict[str, int]:
         tally: Counter[str] = Counter(open=0, closed=0, filtered=0)
         for host in self.scans:
-            tally.update(map(attrgetter("status"), host.answers.values()))
+            tally["closed"] += len(host.answers) - len(host.not_closed)
+            tally.update(answer.status for answer in host.not_closed.values())
             if len(host.answers) < len(host.ports):
                 tally.update(
                     "not_tested" if answer is NOT_TESTED else answer.status

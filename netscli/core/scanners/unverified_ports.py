@@ -28,7 +28,9 @@ def discount_silence(
         untested, count = PortAnswer("error", LINK_DOWN, detail=cause), 0
         for scan in (scan_of[target.label] for target in targets):
             heard = {*scan.open_ports, *scan.ports_with_status("closed")}
-            scan.answers |= {port: untested for port in scan.ports if port not in heard}
+            for port in scan.ports:
+                if port not in heard:
+                    scan.record(port, untested)
             scan.finished, scan.gave_up, scan.lossy = True, None, False
             count += len(scan.ports) - len(heard)
         missing = counted(count, "port") if count else "every service"
@@ -45,7 +47,7 @@ def discount_answers(
     for doubt in doubts:
         hosts[doubt.reason] |= {scan.target.label: None for scan, _ in doubt.suspects}
         for scan, port in middlebox.without_real_services(doubt, identities):
-            scan.answers[port] = IN_DOUBT[doubt.reason]
+            scan.record(port, IN_DOUBT[doubt.reason])
             identities.pop((scan.target, port), None)
             doubted.add(scan)
             ports[doubt.reason].add(port)

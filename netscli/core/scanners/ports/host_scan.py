@@ -81,7 +81,8 @@ class HostScan:
     ) -> None:
         self.target = target
         self.address = target.socket_address(0)
-        self.answers: dict[int, PortAnswer] = {}
+        self.answers: dict[int, PortAnswer] = {}  # Changed only by `record` and `refused`.
+        self.not_closed: dict[int, PortAnswer] = {}  # The few of those that most readers want.
         self.ports = ports
         self.queue = deque(ports)
         self.in_flight = 0
@@ -136,7 +137,7 @@ class HostScan:
         if port in self.answers:
             current.canaries_answered += port not in self._retrying  # Else it answered late.
             return
-        self.answers[port] = answer
+        self.record(port, answer)
         # A firewall's ICMP is rate-limited and may come from anywhere: it says nothing of loss.
         if answer.status not in ("open", "closed"):
             return
@@ -148,6 +149,14 @@ class HostScan:
         if self._retry.first_answer_is_enough:
             self.queue.clear()
             self.wait_s = 0.0
+
+    def record(self, port: int, answer: PortAnswer) -> None:
+        """Set a port's state, whether or not a probe is in flight."""
+        self.answers[port] = answer
+        if answer.status == "closed":
+            self.not_closed.pop(port, None)
+        else:
+            self.not_closed[port] = answer
 
     def refused(self, ports: Sequence[int], rtt_s: float | None) -> None:
         """Closed ports in bulk, since nearly every answer of a large scan is one."""
@@ -174,7 +183,8 @@ class HostScan:
         return bool(current.canaries_answered) and not current.new_answers and not self.lossy
 
     def ports_with_status(self, status: PortStatus) -> list[int]:
-        return sorted([port for port, answer in self.answers.items() if answer.status == status])
+        answers = self.answers if status == "closed" else self.not_closed
+        return sorted([port for port, answer in answers.items() if answer.status == status])
 
     @property
     def open_ports(self) -> list[int]:
@@ -221,7 +231,8 @@ class HostScan:
                 self._start_round(silent)
                 return True
         for port, answer in self._unreached.items():
-            self.answers.setdefault(port, answer)
+            if port not in self.answers:
+                self.record(port, answer)
         self.finished = True
         return False
 

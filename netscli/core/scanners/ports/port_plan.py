@@ -29,8 +29,8 @@ def choose_ports(
     """Those asked for, else those typed with each host, else the usual few."""
     default: Protocol = "udp" if udp else "tcp"
     if asked := ports_by_protocol(() if ports is None else ports, default):
-        numbers = set().union(*asked.values())
-        if any(set(filter(None, target.typed_ports)) - numbers for target in targets):
+        typed_ports = {port for target in targets for port in target.typed_ports if port}
+        if typed_ports and typed_ports.difference(*asked.values()):
             run.warn("Scanned the ports asked for, in place of those typed with a host.")
         return {
             protocol: PortPlan(run.policy.ports(None, own, len(targets)))

@@ -178,8 +178,8 @@ class _HostSocket:
                     scan.answered(
                         port, PortAnswer("open", "syn-ack", burst.round_trip_s(clock.now()))
                     )
-                elif number == port:  # Late, but still true.
-                    scan.answers.setdefault(port, PortAnswer("open", "syn-ack"))
+                elif number == port and port not in scan.answers:  # Late, but still true.
+                    scan.record(port, PortAnswer("open", "syn-ack"))
         now = clock.now()
         for burst, ports in refused.items():
             self._delivered_to = max(self._delivered_to, burst.sent_at)
