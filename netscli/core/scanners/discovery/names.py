@@ -84,8 +84,9 @@ class NameFinder:
             self._asked_at = self._queries.now()
             self._pointers[ip] = f"{ip_address(ip).reverse_pointer}."
             self._recent.append((self._asked_at, ip))
-            self._lookups.submit(partial(self._look_up, ip))
         self.browse()
+        # A worker starts the others, since our caller has probes to send.
+        self._lookups.submit(partial(self._look_up_all, [target.ip for target in new]))
 
     def wait(self, *, patient: bool) -> None:
         wait_s = max(PATIENT_WAIT_S, self._run.timeout_s or 0) if patient else QUICK_WAIT_S
@@ -159,8 +160,12 @@ class NameFinder:
                 "so models may be missing. Search a smaller range, or use inspect."
             )
 
+    def _look_up_all(self, ips: Sequence[str]) -> None:
+        for ip in ips:
+            self._lookups.submit(partial(self._look_up, ip))
+
     def _look_up(self, ip: str) -> None:
-        if not self._run.stopped:
+        if not self._closed and not self._run.stopped:
             self._reverse[ip] = None if self._run.numeric else resolver.reverse(ip)
 
     def _replies_are_in(self, patient: bool) -> bool:
