@@ -1,12 +1,12 @@
 """Interfaces, neighbours and routes on Linux, read through netlink and /sys."""
 
 import errno
-import fcntl
 import os
 import socket
 import struct
 from array import array
 from collections.abc import Iterator
+from importlib import import_module
 from ipaddress import IPv4Interface, IPv6Interface, ip_address
 from pathlib import Path
 
@@ -212,6 +212,7 @@ def links() -> list[LinkEntry]:
 
 
 def _speed_mbps(sock: socket.socket, name: bytes) -> int | None:
+    fcntl = import_module("fcntl")  # This file is type-checked for Windows too.
     settings = array("B", struct.pack("=I", ETHTOOL_GSET).ljust(_ETHTOOL_SETTINGS.size, b"\0"))
     try:
         fcntl.ioctl(sock, SIOCETHTOOL, struct.pack("16sP16x", name, settings.buffer_info()[0]))
