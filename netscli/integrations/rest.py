@@ -114,12 +114,21 @@ class RestClient:
         """
         return self._read("GET", path, run, query, max_bytes, timeout_s).body
 
+    def graphql(self, query: str, variables: Mapping[str, Any], run: Run) -> Any:
+        """A POST that only reads, and so is retried like a GET."""
+        body = {"query": query, "variables": variables}
+        return self._json(self._read("POST", ("graphql", ""), run, (), MAX_REPLY_BYTES, json=body))
+
+    def page(self, path: Path, run: Run, query: Query = ()) -> dict[str, Any]:
+        page = self.get(path, run, query)
+        if not isinstance(page, dict) or not isinstance(page.get("results"), list):
+            raise CouldNotTest(f"{self._endpoint.name} did not answer with a list of results.")
+        return page
+
     def rows(self, path: Path, run: Run, query: Query = ()) -> Iterator[Any]:
         """Yields the rows of every page. Only the query of a `next` link is used, not its host."""
         for _ in range(MAX_PAGES):
-            page = self.get(path, run, query)
-            if not isinstance(page, dict) or not isinstance(page.get("results"), list):
-                raise CouldNotTest(f"{self._endpoint.name} did not answer with a list of results.")
+            page = self.page(path, run, query)
             yield from page["results"]
             if not page.get("next"):
                 return
@@ -154,10 +163,18 @@ class RestClient:
             raise OutcomeUnknown(failure.cause, name) from None
 
     def _read(
-        self, method: str, path: Path, run: Run, query: Query, max_bytes: int, timeout_s: float = 0
+        self,
+        method: str,
+        path: Path,
+        run: Run,
+        query: Query,
+        max_bytes: int,
+        timeout_s: float = 0,
+        json: Any = None,
     ) -> _Reply:
+        url = self._url(path)
         try:
-            request = self._client.build_request(method, self._url(path), params=tuple(query))
+            request = self._client.build_request(method, url, params=tuple(query), json=json)
         except httpx2.InvalidURL:
             raise InvalidInput("The query is too long. Ask for fewer values at once.") from None
         for wait_s in (*RETRY_WAITS_S, None):

@@ -7,12 +7,19 @@ The servers have three worker processes unless told otherwise, and bulk keeps th
 interfaces in flight. `python -m tests.records` must have been run.
 
     python -m tests.bench.sync [SWITCHES [WORKERS]]
+
+With `unchanged`, it times the commands `sync --write` and `drift`, each as a whole process, on 60
+switches that Nautobot already has. The first round meets workers that have had no GraphQL query.
+
+    python -m tests.bench.sync unchanged [SWITCHES [WORKERS]]
 """
 
+import json
 import os
+import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import netscli
 from tests.clients import forget_api_settings
@@ -22,6 +29,18 @@ from tests.records.fixtures import Api
 from tests.records.servers import Nautobot, NetBox
 
 PORTS, VLANS = 48, 20
+ADD_PORTS = """
+import json
+from nautobot.dcim.models import Device, Interface
+switches = json.load(open({path!r}))["devices"]
+Interface.objects.bulk_create(
+    Interface(device=device, name=name, status=device.status, type="other", mtu=port["mtu"],
+        speed=port["speed"] * 1000, description=port["description"],
+        mac_address=port["mac_address"])
+    for device in Device.objects.all()
+    for name, port in switches[device.name]["interfaces"].items() if "mac_address" in port
+)
+"""
 
 
 def switch(site, number, count, macs):
@@ -41,6 +60,10 @@ def switch(site, number, count, macs):
     }
 
 
+def facts_of(site, switches, ports=PORTS, macs=True):
+    return {"devices": {f"sw{n}": switch(site, n, ports, macs) for n in range(1, switches + 1)}}
+
+
 def wait_until_idle(api):
     def idle():
         time.sleep(0.5)
@@ -54,7 +77,7 @@ def wait_until_idle(api):
 def timed(api, site, switches, *, bulk, ports=PORTS, macs=True):
     wait_until_idle(api)
     forget_api_settings()
-    facts = {"devices": {f"sw{n}": switch(site, n, ports, macs) for n in range(1, switches + 1)}}
+    facts = facts_of(site, switches, ports, macs)
     started_at = time.perf_counter()
     outcome = netscli.sync(facts, f"Site {site}", backend=api.name, dry_run=False, bulk=bulk)
     assert outcome.value.status == "completed", outcome.warnings
@@ -73,22 +96,64 @@ def compare(api, site, switches, macs):
     )
 
 
-def main(switches=6, workers=3):
-    seal.enter()
+@contextmanager
+def running(kind, workers):
+    with closing(Host("records")) as host:
+        server = kind(host)
+        server.workers, server.threads = workers, 1
+        api = Api(server)
+        os.environ |= {f"{api.name.upper()}_URL": api.url, f"{api.name.upper()}_TOKEN": api.token}
+        with host.entered():
+            yield api
+
+
+def first_syncs(switches=6, workers=3):
     for kind in (NetBox, Nautobot):
-        with closing(Host("records")) as host:
-            server = kind(host)
-            server.workers, server.threads = workers, 1
-            api = Api(server)
-            os.environ |= {
-                f"{api.name.upper()}_URL": api.url,
-                f"{api.name.upper()}_TOKEN": api.token,
-            }
-            with host.entered():
-                timed(api, 1, 3, bulk=True, ports=4)
-                for site, macs in ((2, True), (4, False)):
-                    compare(api, site, switches, macs)
+        with running(kind, workers) as api:
+            timed(api, 1, 3, bulk=True, ports=4)
+            for site, macs in ((2, True), (4, False)):
+                compare(api, site, switches, macs)
+
+
+def fill(api, switches):
+    """The ports go straight into the database, which saves many minutes. Gives the facts' file."""
+    timed(api, 1, switches, bulk=True, ports=0)
+    path = str(api.server.host.write("facts.json", json.dumps(facts_of(1, switches))))
+    api.server.manage("shell", "-c", ADD_PORTS.format(path=path))
+    return path
+
+
+def command(*arguments):
+    started_at = time.perf_counter()
+    line = [sys.executable, "-m", "netscli", *arguments, "--site", "Site 1", "--json"]
+    result = json.loads(subprocess.check_output(line))
+    return time.perf_counter() - started_at, result
+
+
+def time_unchanged(path):
+    for number in (1, 2, 3):
+        sync_s, synced = command("sync", path, "--write")
+        drift_s, found = command("drift", path)
+        assert (synced["status"], synced["changes"], found["verdict"]) == (
+            "completed",
+            [],
+            "in_sync",
+        )
+        print(
+            f"round {number}: sync {sync_s:.1f} s, drift {drift_s:.1f} s, "
+            f"together {sync_s + drift_s:.1f} s",
+            flush=True,
+        )
+
+
+def unchanged(switches=60, workers=3):
+    with running(Nautobot, workers) as api:
+        time_unchanged(fill(api, switches))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    seal.enter()
+    if sys.argv[1:2] == ["unchanged"]:
+        unchanged(*map(int, sys.argv[2:]))
+    else:
+        first_syncs(*map(int, sys.argv[1:]))

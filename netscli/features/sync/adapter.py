@@ -76,9 +76,13 @@ class BackendAdapter(ABC):
             for device in documented.devices
             if device.ref.id in ids or device.chassis in stacks
         ]
+        each = self.interfaces_of_each(wanted)
         for done, device in enumerate(wanted):
             self.run.progress(0.1 + 0.8 * done / len(wanted), f"reading {device.name}")
-            documented.interfaces += self.interfaces(device)
+            documented.interfaces += next(each)
+
+    def interfaces_of_each(self, devices: list[Ref]) -> Iterator[Iterable[InterfaceRecord]]:
+        return map(self.interfaces, devices)
 
 
 def site_named(rows: Iterable[Row], name: str) -> Row | None:

@@ -1,7 +1,7 @@
 """Nautobot's objects in the planner's terms. A site is a location, and assignments are objects."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from ipaddress import ip_interface, ip_network
 from typing import ClassVar
 
@@ -27,6 +27,7 @@ from netscli.features.sync.documented import (
     VlanRecord,
     VrfRecord,
 )
+from netscli.features.sync.nautobot_interfaces import DEVICES_A_QUERY, InterfaceQuery
 from netscli.features.sync.observed import Observed
 from netscli.features.sync.plan import SyncPlan
 from netscli.integrations.rest import RestClient
@@ -35,6 +36,7 @@ from netscli.integrations.source_of_truth.lookup import Row, id_of
 LOCATION_TYPE = "Site"
 SITE_CONTENTS = ["dcim.device", "ipam.namespace", "ipam.prefix", "ipam.vlan"]
 WITH_LISTS = {"exclude_m2m": "false"}
+FEWEST_FOR_GRAPHQL = 10  # Devices. A server's worker takes seconds over its first GraphQL query.
 
 
 class NautobotAdapter(BackendAdapter):
@@ -153,7 +155,22 @@ class NautobotAdapter(BackendAdapter):
             found.vrfs.append(VrfRecord(ref, row["rd"], self._namespace_of[ref]))
 
     def interfaces(self, device: Ref) -> Iterator[InterfaceRecord]:
-        for row in self.rows("interface", device_id=device.id):
+        return self._interfaces_among(self.rows("interface", device_id=device.id), device)
+
+    def interfaces_of_each(self, devices: list[Ref]) -> Iterator[Iterable[InterfaceRecord]]:
+        query = InterfaceQuery(self.rest, self.run) if len(devices) >= FEWEST_FOR_GRAPHQL else None
+        for at in range(0, len(devices), DEVICES_A_QUERY):
+            some = devices[at : at + DEVICES_A_QUERY]
+            rows = query.rows([device.id for device in some]) if query else None
+            for device in some:
+                yield (
+                    self.interfaces(device)
+                    if rows is None
+                    else self._interfaces_among(rows, device)
+                )
+
+    def _interfaces_among(self, rows: Iterable[Row], device: Ref) -> Iterator[InterfaceRecord]:
+        for row in rows:
             # The filter adds those of a stack's members. One in a module may name no device.
             if (owner := id_of(row["device"]) or device.id) == device.id:
                 ref = Ref("interface", row["name"], row["id"], device.name)
@@ -185,26 +202,36 @@ class NautobotAdapter(BackendAdapter):
             yield PrefixRecord(ref, status, self._namespace(row), bool(row["vrfs"]), ours, other)
 
     def _addresses(self, found: SiteRecords, observed: Observed) -> Iterator[AddressRecord]:
-        hosts = (str(address.ip) for address in observed.addresses())
         names = {device.ref.id: device.ref.name for device in found.devices}
-        rows = distinct_rows(self.rows_with("address", "device_id", names, depth=1, **WITH_LISTS))
-        rows = distinct_rows(
-            rows, self.rows_with("address", "address", hosts, depth=1, **WITH_LISTS)
-        )
-        owners = {id_of(interface["device"]) for row in rows for interface in row["interfaces"]}
+        rows = self._address_rows(names, observed)
+        # Of a related object that the token may not view, only `id` and `display` are given.
+        owners = {id_of(interface.get("device")) for row in rows for interface in row["interfaces"]}
         elsewhere = owners - {None} - set(names)
         sites = {}
         for row in self.rows_with("device", "id", elsewhere, depth=1):
-            names[row["id"]], sites[row["id"]] = row["name"], f" at {row['location']['name']}"
+            names[row["id"]], sites[row["id"]] = row["name"], f" at {_name(row['location'])}"
         for row in rows:
             holders = [AddressAssignment("a virtual machine") for _ in row["vm_interfaces"]]
             for interface in row["interfaces"]:
-                owner = id_of(interface["device"])
-                label = f"{names.get(owner, 'a device')} {interface['name']}{sites.get(owner, '')}"
-                holders.append(AddressAssignment(label, interface["id"], owner, interface["name"]))
+                owner, name = id_of(interface.get("device")), _name(interface)
+                label = f"{names.get(owner, 'a device')} {name}{sites.get(owner, '')}"
+                holders.append(AddressAssignment(label, interface["id"], owner, name))
+            if "namespace" not in row["parent"]:
+                raise CouldNotTest(
+                    f"Nautobot hides the prefix of {row['address']}. Let the token view it."
+                )
             address, table = ip_interface(row["address"]), self._namespace(row["parent"])
             ours = row["id"] == self._address_id(table.id, row["address"])
             yield AddressRecord(row["id"], address, self._status(row), table, holders, ours)
+
+    def _address_rows(self, devices: Iterable[Id | None], observed: Observed) -> list[Row]:
+        """Those on the devices, then any others that equal an observed one."""
+        deep = {"depth": 1, **WITH_LISTS}  # Five times the cost, so no row is read this way twice.
+        rows = {row["id"]: row for row in self.rows_with("address", "device_id", devices, **deep)}
+        hosts = (str(address.ip) for address in observed.addresses())
+        equal = (row["id"] for row in self.rows_with("address", "address", hosts))
+        others = [key for key in equal if key not in rows]
+        return [*rows.values(), *self.rows_with("address", "id", others, **deep)]
 
     def _address_id(self, namespace: Id | None, address: str) -> str:
         """Until a new address is assigned, only its id says which site it was made for."""
@@ -273,3 +300,7 @@ class NautobotAdapter(BackendAdapter):
         if ref.kind == "address" and new:
             values["id"] = self._address_id(values["namespace"], ref.name)
         return values
+
+
+def _name(related: Row) -> str:
+    return str(related.get("name") or related["display"])
