@@ -1,6 +1,7 @@
 """The program's entry point."""
 
 import gc
+import os
 import sys
 
 from netscli import __version__
@@ -8,8 +9,11 @@ from netscli import __version__
 
 def main() -> None:
     if sys.argv[1:] in (["--version"], ["-V"]):  # The parser knows it too, but is slow to load.
-        print(f"netscli {__version__}")
-        return
+        try:
+            os.write(1, f"netscli {__version__}{os.linesep}".encode())
+            return
+        except OSError:  # The command line tells a reader that has left from a failure.
+            pass
     gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
     from netscli.cli import main as cli
 

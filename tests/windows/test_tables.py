@@ -33,7 +33,8 @@ def test_neighbours_of_both_families_are_listed(lab, windows):
 def test_dns_gives_the_same_records_as_on_linux(lab, windows, netscli):
     records = windows.netscli("dns www --json").json
     assert [record["value"] for record in records] == ["web.office.test", lab.web.ip, lab.web.ipv6]
-    assert records == netscli("dns www --json").json
+    on_linux = netscli("dns www --json").json
+    assert [row | {"rtt_ms": 0} for row in records] == [row | {"rtt_ms": 0} for row in on_linux]
 
 
 def test_the_resolvers_are_those_in_use_and_not_those_left_in_the_registry(lab, device, windows_on):
