@@ -18,6 +18,7 @@ from netscli.core.target_files import read_targets
 from netscli.core.text import read_saved_text
 from netscli.features.diagnose.destination import parse_destination
 from netscli.features.facts import store
+from netscli.features.facts.run import _read_devices
 from netscli.features.notify import saved_state
 from netscli.features.sync.observed import observe
 from netscli.inventory.since import parse_since
@@ -115,6 +116,14 @@ def facts_seeds():
         "network_instances": {"blue": instance | {"type": "L3VRF"}},
     }
     return [json.dumps({"devices": {"sw1": device}}).encode()]
+
+
+def devices_file(data):
+    return _read_devices(str(saved(data)), new_run())
+
+
+def devices_seeds():
+    return [b'[{"host": "sw1", "Port": "22", "device-type": "cisco_ios"}]']
 
 
 def stored_state(data):

@@ -63,7 +63,17 @@ def _offer():
 def _conversations():
     web, secure = packets.Talk(server=(packets.SERVER, 80)), packets.Talk()
     resolver, client = (packets.SERVER, 53), (packets.CLIENT, 40000)
-    lost = packets.Talk().up("S")
+    lost, modern = packets.Talk().up("S"), packets.Talk()
+    hello = b"\2\0\0\x26\3\3" + bytes(33) + b"\x13\1\0"
+    lookup, query = packets.Talk(server=resolver), packets.dns(1)
+    values = {
+        "A": "10.9.0.7",
+        "MX": "1 a.",
+        "TXT": "a",
+        "SRV": "0 0 1 a.",
+        "SOA": "a. b. 1 2 3 4 5",
+    }
+    lease = b"\7xid\0\3\0\x28" + bytes(12) + b"\0\5\0\x18" + b"\xfd" * 24
     return [
         [
             *web.handshake(),
@@ -81,6 +91,16 @@ def _conversations():
             secure.down("PA", server_flight()),
             secure.up("FA", packets.tls(21, b"\x02\x30")),
         ],
+        [
+            *modern.handshake(),
+            modern.up("PA", tls_hello.client_hello(tls_hello.TLS_1_3, "a.test")),
+            modern.down("PA", packets.tls(22, hello)),
+            *(modern.up("PA", packets.tls(23, bytes(size))) for size in (53, 100)),
+            *(modern.down("PA", packets.tls(23, bytes(size))) for size in (60, 100)),
+        ],
+        [*lookup.handshake(), lookup.up("PA", len(query).to_bytes(2) + query)],
+        [crafted.records(MAC, "10.9.0.7", [("a.", *value) for value in values.items()])],
+        [crafted.udp(MAC, "fe80::1", 547, lease)],
         [
             packets.datagram(client, resolver, packets.dns(1)),
             packets.datagram(resolver, client, packets.dns(1, 2)),

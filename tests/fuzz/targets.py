@@ -27,6 +27,7 @@ TARGETS = {
     "target_files": Target(files.target_file, files.target_file_seeds, InvalidInput),
     "env_files": Target(files.env_file, files.env_file_seeds, InvalidInput),
     "facts_files": Target(files.facts_file, files.facts_seeds, InvalidInput, FILE_BYTES),
+    "devices_files": Target(files.devices_file, files.devices_seeds, InvalidInput),
     "stored_state": Target(files.stored_state, files.stored_state_seeds, InvalidInput),
     "json_rpc": Target(files.json_rpc, files.json_rpc_seeds, (), FILE_BYTES),
     "http_headers": Target(files.http_headers, files.http_header_seeds),
