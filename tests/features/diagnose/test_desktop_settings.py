@@ -9,7 +9,7 @@ from netscli.core.system import backend
 from netscli.core.system.proxy_settings import SystemProxies
 from netscli.core.system.resolver_settings import ResolverSettings, SplitDns
 from netscli.features.dns.lookup import lookup
-from netscli.features.dns.request import DnsRequest, Subject
+from netscli.features.dns.request import AskedName, DnsRequest
 from tests.features.diagnose import name_servers
 from tests.network import seal
 from tests.network.site import FAR_IP, FIRST_RESOLVER, SECOND_RESOLVER
@@ -54,7 +54,7 @@ def test_a_vpns_dead_resolver_is_not_blamed_for_other_names(vpn):
 def test_a_lookup_asks_the_server_of_the_names_domain(vpn):
     name_servers.serve(vpn.edge, {"wiki.corp.test": FAR_IP})
     with vpn.client.entered():
-        (record,) = lookup(DnsRequest([Subject("wiki", ["A"])]), Run(Policy(), Budget(16))).value
+        (record,) = lookup(DnsRequest([AskedName("wiki", ["A"])]), Run(Policy(), Budget(16))).value
     assert (record.value, record.server) == (FAR_IP, OF_THE_VPN)
 
 
