@@ -15,7 +15,6 @@ log = logging.getLogger(__name__)
 
 SWITCH_INTERVAL_S = 0.001  # A key waits this long for a busy scan, each time it needs the GIL.
 FRAMES_PER_S = 250  # A key that changes the layout waits for several. An idle screen draws none.
-ESCAPE_DELAY_MS = 25  # How long Esc may yet be the start of another key's sequence.
 
 
 def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
@@ -25,7 +24,6 @@ def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
     if call.runtime.settings.colour is not False:
         os.environ.pop("NO_COLOR", None)  # Textual would obey even an empty one.
     os.environ.setdefault("TEXTUAL_FPS", str(FRAMES_PER_S))
-    os.environ.setdefault("ESCDELAY", str(ESCAPE_DELAY_MS))
     from netscli.tui.app import NetscliApp
 
     # Textual draws on standard error, which is where --debug writes.
