@@ -49,6 +49,7 @@ def test_numeric_asks_dns_nothing_and_the_history_keeps_the_name(lab, netscli):
     assert "web.office.test" in netscli("devices").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("line", "status"), [("-q ping web -c 1", 0), ("why -q web:81", 1)])
 def test_quiet_leaves_only_the_exit_status(lab, netscli, line, status):
     finished = netscli(line, status=status)

@@ -47,6 +47,7 @@ def test_a_device_comes_moves_and_goes_but_not_while_it_is_excluded(site, netscl
     assert told()[2:] == [("gone", "10.9.0.6", None)]
 
 
+@pytest.mark.slow
 def test_ports_open_and_close_but_not_because_the_host_is_down(site, netscli):
     device = site(5, 5)
     first = device.listen(7001)

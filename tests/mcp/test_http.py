@@ -241,6 +241,7 @@ def test_a_log_that_nobody_reads_stalls_nothing_and_says_what_it_lost(start):
     assert server.process.wait(10) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "signals",
     [

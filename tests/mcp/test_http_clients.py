@@ -46,6 +46,7 @@ async def python_client(url, mode, token=TOKEN):
             yield client
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "mode", "revision"),
     [
@@ -73,6 +74,7 @@ def test_the_python_client_cancels_a_scan_and_carries_on(lab, server, path, mode
         check(lab, asyncio.run(visit()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("client", "path", "revision"),
     [

@@ -48,6 +48,7 @@ def test_quick_work_answers_in_its_own_call(tools):
     assert (result["received"], result["partial"], "job_id" in result) == (2, False, False)
 
 
+@pytest.mark.slow
 def test_long_work_goes_on_as_a_job_and_loses_nothing(tools):
     started = tools.call("pings", count=15)
     assert (started["status"], started["partial"]) == ("running", True)

@@ -122,6 +122,7 @@ def test_cancelling_stops_the_packets_of_that_call_alone(lab, serve):
     assert server.unread == []
 
 
+@pytest.mark.slow
 def test_a_busy_server_still_reads_and_a_cancelled_waiting_call_sends_nothing(lab, serve):
     server = serve()
     with probes_at(lab) as probes, probes_at(lab, "5000") as queued_probes:
@@ -160,6 +161,7 @@ def test_a_call_that_reaches_its_deadline_returns_what_it_has(lab, serve):
     assert "1 s limit" in " ".join(result["warnings"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["EOF", "SIGTERM"])
 def test_leaving_ends_every_scan_and_closes_the_capture_file(lab, serve, how):
     server = serve()

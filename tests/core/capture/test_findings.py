@@ -191,6 +191,7 @@ def test_damaged_packets_give_findings_only_in_frames_that_exist(changes):
         assert 1 <= listed[0] <= listed[-1] <= len(frames)
 
 
+@pytest.mark.slow
 def test_the_public_captures_get_the_findings_and_conversations_of_tshark(public_data, tmp_path):
     require("mergecap")
     paths, joined = sorted((public_data / "captures").glob("*.pcap*")), tmp_path / "all"

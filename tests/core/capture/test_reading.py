@@ -131,6 +131,7 @@ def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("hostile") / "a"
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.sampled_from(list(FILES.values())),

@@ -149,6 +149,7 @@ def test_samba_is_named_by_netbios(lab, device, tools, level):
     assert tools.call("inspect_host", host=device.ip)["netbios_name"] == "ACCOUNTS"
 
 
+@pytest.mark.slow
 def test_minidlna_gives_a_name_but_is_not_taken_for_the_hardware(device, tools):
     daemons.minidlnad(device, "Films")
     host = discover(tools, device.ip, resolveHostnames=True)[0][device.ip]
@@ -167,6 +168,7 @@ def test_a_name_from_ssdp_reaches_the_terminal_as_text(device, netscli):
     assert f"{device.mac} (randomised) Kind tv - SSDP tv:1" in facts
 
 
+@pytest.mark.slow
 def test_a_host_that_answers_the_group_but_is_excluded_is_neither_asked_nor_listed(device, netscli):
     daemons.minidlnad(device, "Films")
     direct = device.count(f"ip saddr 192.168.50.2 ip daddr {device.ip} meta l4proto {{ udp, tcp }}")
@@ -175,6 +177,7 @@ def test_a_host_that_answers_the_group_but_is_excluded_is_neither_asked_nor_list
     assert direct.packets == 0
 
 
+@pytest.mark.slow
 def test_open_ports_add_to_the_evidence_in_a_sweep(lab, spare, tools):
     copier = lab.join(spare("copier"), 61)
     copier.listen(9100)

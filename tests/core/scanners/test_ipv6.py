@@ -50,6 +50,7 @@ def test_a_host_with_an_unguessable_address_answers_the_all_nodes_echo(plug, alo
     assert "not exhaustive" in warnings
 
 
+@pytest.mark.slow
 def test_hosts_that_ignore_multicast_ping_are_found_in_other_ways(plug, alone, tools):
     plug(UNGUESSABLE).sysctl("ipv6/icmp/echo_ignore_all", 1)
     only_mld = f"icmpv6 type mld-listener-query accept; {ONLY_NDP}"
@@ -177,6 +178,7 @@ def test_the_commands_take_a_zone_or_an_interface(lab, netscli):
     assert "fd50::10" in netscli(f"dns web --server {ROUTER_LINK_LOCAL}").out
 
 
+@pytest.mark.slow
 def test_mdns_hears_a_device_with_only_ipv6_on_a_link_that_has_both(lab, spare, tools):
     lab.switch.plug(host := spare("modern"), "fd50::61/64")
     daemons.avahi(host, "modern", {"Modern": ("_http._tcp", 80)})

@@ -84,6 +84,7 @@ def test_a_service_behind_a_syn_proxy_is_open_because_it_speaks(firewall, tools)
     assert remembered() == {SERVER: [22]}
 
 
+@pytest.mark.slow
 def test_a_port_in_doubt_is_not_remembered_as_closed(firewall, tools, netscli):
     firewall.server.serve_tcp(22, saying(b"SSH-2.0-Test_1.0\r\n"))
     firewall.server.listen(7001)
@@ -162,6 +163,7 @@ def test_resets_for_every_address_are_not_closed_ports(firewall, netscli, target
     assert list(remembered()) == [SERVER]
 
 
+@pytest.mark.slow
 def test_a_host_that_ignores_ping_is_told_from_a_firewalls_resets(firewall, tools):
     firewall.server.listen(443)
     passed = f"ip daddr {SERVER} tcp dport 443 accept"
@@ -169,6 +171,7 @@ def test_a_host_that_ignores_ping_is_told_from_a_firewalls_resets(firewall, tool
     assert confirmed(tools.call("discover_network", subnet=RANGE, timeout=60)) == [SERVER]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["scan", "sweep"])
 def test_a_port_that_is_proxied_for_every_address_is_open_on_none(firewall, netscli, command):
     firewall.server.serve_tcp(22, saying(b"SSH-2.0-Test_1.0\r\n"))

@@ -25,6 +25,7 @@ def tls_server(host):
     return context
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("parts", "named"),
     [
@@ -131,6 +132,7 @@ def test_a_silent_port_gets_each_question_once_and_no_guess(device, tools):
     assert connections.packets == 1 + len(ORDER)
 
 
+@pytest.mark.slow
 def test_the_limit_on_concurrency_counts_every_connection(device, tools, monkeypatch):
     held, most, lock = set(), [], threading.Lock()
     connect, close = Stream._connect, Stream.close

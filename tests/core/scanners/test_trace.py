@@ -142,6 +142,7 @@ def test_loss_that_lasts_to_the_target_is_not_called_rate_limiting(spare):
     ]
 
 
+@pytest.mark.slow
 def test_a_silent_hop_keeps_its_row(spare):
     chain = Chain(spare, 2)
     chain.routers[0].filter("icmp type time-exceeded drop", hook="output")

@@ -66,6 +66,7 @@ def test_a_link_gives_away_no_file_of_roots(home, tmp_path, link):
     assert owner(private) == ROOT
 
 
+@pytest.mark.slow
 def test_a_capture_and_the_folders_that_scapy_makes_are_the_users(home, netscli, monkeypatch):
     for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
         monkeypatch.delenv(name)

@@ -46,6 +46,7 @@ def test_a_vpns_resolver_and_the_usual_one_do_not_stand_in_for_each_other(
     assert dead in finding.evidence[0]
 
 
+@pytest.mark.slow
 def test_a_network_that_may_need_a_scripts_proxy_is_not_called_cut_off(home, monkeypatch):
     url = "http://10.9.0.1/generate_204"
     assert home.verdict("internet", url=url) == ["failed", "error internet_unreachable"]

@@ -49,6 +49,7 @@ def test_a_vpns_catch_all_and_host_routes_are_healthy(home, routes):
     assert home.verdict("default_route") == home.verdict("subnets") == ["ok"]
 
 
+@pytest.mark.slow
 def test_a_gateway_that_drops_everything_is_still_there(home):
     home.router.filter("drop")
     with seal.without_privileges():

@@ -15,6 +15,7 @@ from tests.network.hosts import raise_interface, wait_until
 CONFLICT = ["failed", "error ip_conflict"]
 
 
+@pytest.mark.slow
 def test_every_kind_of_conflict_is_named_with_its_macs(home):
     one = home.add("one", "10.9.0.77/24", "10.9.0.78/24", "fd09::77/64")
     two = home.add("two", "10.9.0.77/24", "10.9.0.78/24", "fd09::77/64")
@@ -34,6 +35,7 @@ def test_every_kind_of_conflict_is_named_with_its_macs(home):
     }
 
 
+@pytest.mark.slow
 def test_several_addresses_or_two_interfaces_on_one_host_are_no_conflict(home):
     home.add("aliases", *(f"10.9.0.{number}/24" for number in range(30, 40)))
     for name, first, second in (("nas", 50, [51]), ("walled", 60, [61]), ("spare", 70, [])):
@@ -49,6 +51,7 @@ def test_several_addresses_or_two_interfaces_on_one_host_are_no_conflict(home):
     assert all(f"10.9.0.{number}" in check.detail for number in (50, 51, 60, 61, 70))
 
 
+@pytest.mark.slow
 def test_proxy_arp_is_no_conflict_and_hides_none(home):
     for name, value in (("ip_forward", 1), ("conf/eth0/proxy_arp_pvlan", 1)):
         home.router.sysctl(f"ipv4/{name}", value)

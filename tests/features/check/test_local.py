@@ -51,6 +51,7 @@ def test_a_hosts_line_for_a_host_that_has_moved_is_found(home):
         assert home.verdict("local_config") == ["failed", "warning local_config"]
 
 
+@pytest.mark.slow
 def test_a_dead_proxy_is_found_and_a_live_one_is_not(home, monkeypatch):
     monkeypatch.setenv("https_proxy", "http://me:secret@10.9.0.1:3128")
     check, findings = home.check("proxy")

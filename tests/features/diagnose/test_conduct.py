@@ -39,6 +39,7 @@ def test_the_debug_log_says_what_was_sent_and_decided_and_holds_no_secret(site, 
     assert "hunter2" not in caplog.text
 
 
+@pytest.mark.slow
 def test_a_fault_exits_with_1_and_leads_with_its_cause(site, netscli):
     with site.client.entered():
         lines = netscli(f"why {FAR_IP}:81", status=1).out.splitlines()
@@ -152,6 +153,7 @@ def test_ten_redirects_are_followed_and_no_more(site):
     assert [site.why(f"{url}{count}").cause for count in (10, 11)] == ["ok", "http_error"]
 
 
+@pytest.mark.slow
 def test_a_cookie_goes_only_to_the_host_that_set_it(site):
     site.web(port=81)
     url = respond(site, lambda _: redirect("http://app.test:81/", "Set-Cookie: id=secret\r\n"))

@@ -65,6 +65,7 @@ def test_a_pac_script_leaves_the_proxy_step_not_tested(site, monkeypatch):
     assert ("proxy", "not tested") in [(step.step, step.outcome) for step in found.steps]
 
 
+@pytest.mark.slow
 def test_a_dead_system_proxy_is_the_cause(site, monkeypatch):
     dead = SystemProxies(urls={"http": f"http://{USUAL}:3128"})
     monkeypatch.setattr(backend.settings, "proxies", lambda: dead)

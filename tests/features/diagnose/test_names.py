@@ -150,6 +150,7 @@ def test_an_address_taken_from_the_resolver_still_goes_through_the_policy(site, 
     assert sent.packets == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "alter",
     [

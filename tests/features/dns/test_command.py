@@ -3,6 +3,7 @@
 import pytest
 
 
+@pytest.mark.slow
 def test_dns_and_reverse(lab, netscli):
     assert netscli("dns www --record a").out.splitlines()[1].split()[1::2] == [
         "CNAME",

@@ -20,6 +20,7 @@ def read(tools, **source):
     return given_facts(FactsArgs(**source), Call(runtime.new_run(), runtime))
 
 
+@pytest.mark.slow
 def test_facts_say_what_the_switches_hold(tools, site_of):
     site = site_of(2)
     site["sw02"].interfaces["Vlan1"].addresses.append("2001:db8::2/64")
@@ -43,6 +44,7 @@ def test_facts_say_what_the_switches_hold(tools, site_of):
     assert read(tools, facts_id=found["facts_id"]) == read(tools, facts_data=found)
 
 
+@pytest.mark.slow
 def test_each_bad_device_fails_alone_with_its_reason(tools, start):
     good, router = start(make_switch(1)), start(Box())
     bad = {
@@ -68,6 +70,7 @@ def test_each_bad_device_fails_alone_with_its_reason(tools, start):
     assert "hunter2" not in json.dumps(found)
 
 
+@pytest.mark.slow
 def test_a_getter_that_failed_is_null_and_said_while_an_empty_one_is_empty(tools, start):
     outputs = {
         "show vlan all-ports": INVALID,
@@ -129,6 +132,7 @@ def test_a_long_collection_becomes_a_job_that_can_be_cancelled(tools, start, sta
     assert reasons(ended["result"]) == ["Stopped on request."]
 
 
+@pytest.mark.slow
 def test_namesakes_keep_their_names_in_any_order(tools, site_of):
     site = site_of(2)
     site.switches[0].hostname, site.switches[1].hostname = "Switch", "switch"
@@ -200,6 +204,7 @@ def test_the_libraries_print_nothing_of_a_broken_server(netscli, start):
     )
 
 
+@pytest.mark.slow
 def test_each_function_feeds_the_next(site_of):
     site = site_of(2)
     collected = netscli.facts(netscli.ssh_discover(site.subnet).value).value
@@ -208,6 +213,7 @@ def test_each_function_feeds_the_next(site_of):
         assert netscli.topology(facts).value.peers == {"sw01": ["sw02"], "sw02": ["sw01"]}
 
 
+@pytest.mark.slow
 def test_the_function_takes_one_host_with_its_port(start):
     switch = start(make_switch(1))
     found = netscli.facts(f"{switch.host}:{switch.port}", device_type="cisco_ios")

@@ -2,12 +2,15 @@
 
 import sys
 
+import pytest
+
 from netscli import settings
 from netscli.features.licenses.run import licences
 from netscli.features.licenses.spec import LicensesArgs
 from netscli.runtime import Call, Runtime
 
 
+@pytest.mark.slow
 def test_licences_cover_what_runs_and_not_what_tests(netscli):
     found = {package["name"].lower(): package for package in netscli("licenses --json").json}
     assert found["netscli"]["license"] == "MIT"
@@ -33,6 +36,7 @@ def test_a_standalone_build_lists_only_what_it_carries(tmp_path, monkeypatch):
     assert found == [("netscli", ""), ("tiny", ""), ("python", "PSF")]
 
 
+@pytest.mark.slow
 def test_a_summary_of_the_licences_has_no_texts_in_any_format(netscli):
     rows = netscli("licenses --summary --json").json
     assert {"name": "netscli", "license": "MIT"}.items() <= rows[0].items()

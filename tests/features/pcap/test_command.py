@@ -37,6 +37,7 @@ def test_text_fits_80_columns_and_stays_text(netscli):
     assert "".join(lines).count("界") == 54
 
 
+@pytest.mark.slow
 def test_the_formats_hold_the_same_packets(netscli):
     line = "pcap --read a.pcap --max-packets 2"
     text = netscli(line, "--json").out
@@ -51,6 +52,7 @@ def test_the_formats_hold_the_same_packets(netscli):
     assert rows[0] == {key: str(value) for key, value in found["packets"][0].items()}
 
 
+@pytest.mark.slow
 def test_a_cut_file_is_listed_with_a_warning(netscli, folder):
     (folder / "a.pcap").write_bytes(pcap(FRAMES * 700)[:-1])
     done = netscli("pcap --read a.pcap --json", status=3)
@@ -66,6 +68,7 @@ def test_an_analysis_leads_with_its_findings_and_stays_text(netscli):
     assert all(line.isprintable() and cell_len(line) <= 80 for line in lines)
 
 
+@pytest.mark.slow
 def test_an_opened_packet_fits_80_columns_and_stays_text(netscli):
     lines = netscli("pcap --read a.pcap --frame 2").out.splitlines()
     assert {"Ethernet", "IPv6", "UDP"} < set(lines)
@@ -93,11 +96,13 @@ def interrupted_while_piping(frames):
     return process
 
 
+@pytest.mark.slow
 def test_ctrl_c_on_a_pipeline_lists_all_that_the_writer_sent(sealed):
     done = terminal.finish(interrupted_while_piping(FRAMES * 2000))
     assert (done.status, len(done.json["packets"]), done.err) == (0, 6000, "")
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_the_wait_for_a_writer_that_stays(sealed):
     with interrupted_while_piping(FRAMES * 2000) as process:
         assert process.wait(30) == 1

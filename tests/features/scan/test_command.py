@@ -29,6 +29,7 @@ def test_no_identify_sends_no_bytes(device, netscli):
     assert (row["status"], heard) == ("open", [b""])
 
 
+@pytest.mark.slow
 def test_ctrl_c_prints_what_a_scan_has_found(device):
     device.listen(22)
     ignored = device.filter("tcp dport != 22 counter name seen drop")

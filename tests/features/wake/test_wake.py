@@ -46,6 +46,7 @@ def sleeper(device):
     return Sleeper(device)
 
 
+@pytest.mark.slow
 def test_a_sleeping_device_is_woken_by_its_label(sleeper, netscli):
     sleeper.sleep()
     result = netscli("wake 'media pc' --json").json

@@ -11,6 +11,7 @@ from tests import terminal
 RANGE = "192.168.50.56-63"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("history", ["1", "0"])
 def test_watch_prints_a_change_as_it_happens(lab, device, spare, history, tmp_path):
     watcher = terminal.start(f"watch {RANGE} --interval 1 -c 30 --json", NETSCLI_HISTORY=history)
@@ -23,6 +24,7 @@ def test_watch_prints_a_change_as_it_happens(lab, device, spare, history, tmp_pa
     assert any(tmp_path.rglob("*.sqlite")) == (history == "1")
 
 
+@pytest.mark.slow
 def test_watch_follows_ports_in_plain_lines(device):
     watcher = terminal.start(f"watch {device.ip} -p 2200 --interval 1s -c 30")
     watcher.stderr.readline()
@@ -33,6 +35,7 @@ def test_watch_follows_ports_in_plain_lines(device):
     assert line.split()[2:5] == ["port_opened", device.ip, "2200/tcp"]
 
 
+@pytest.mark.slow
 def test_the_function_tells_each_change_and_returns_them_all(lab, device, spare):
     rounds, told = [], []
 

@@ -223,6 +223,7 @@ def test_the_target_policy_binds_even_inside_netops_subnets(tools, site_of, monk
     assert attempts(site) == 0
 
 
+@pytest.mark.slow
 def test_a_name_is_resolved_once(tools, start, monkeypatch):
     switch, asked, resolve = start(make_switch(1)), [], socket.getaddrinfo
 

@@ -129,6 +129,7 @@ def test_the_verdict_is_the_one_that_echoes_our_nonce(pretence):
     assert pretence.dry_run().status == 400
 
 
+@pytest.mark.slow
 def test_waiting_ends_at_the_timeout_at_the_deadline_and_on_request(pretence, monkeypatch):
     runtime = Runtime.for_person(settings.load())
     pretence.jobs = lambda: [job(1, "pending")]

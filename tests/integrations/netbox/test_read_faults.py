@@ -179,6 +179,7 @@ def test_each_filter_is_either_sent_with_a_value_or_refused(filters):
     assert all(text in ("true", "false") for name, text in query if name == "up")
 
 
+@pytest.mark.slow
 def test_the_schema_may_take_longer_than_other_requests(server, tools, monkeypatch):
     monkeypatch.setenv("NETBOX_TIMEOUT", "1")
     server.build_schema = lambda: time.sleep(1.3)
