@@ -1,4 +1,7 @@
-"""`python -m tests.bench.server`: the server's start-up, and its growth over 2,000 calls."""
+"""`python -m tests.bench.server [BIN]`: the server's start-up, and its growth over 2,000 calls.
+
+Tests' own packages slow its start, so give the `bin` folder of a plain installation.
+"""
 
 import itertools
 import sys
@@ -16,6 +19,7 @@ from tests.network.lab import Lab
 
 STARTS, CALLS, AT_ONCE = 15, 2000, 10
 YARDSTICK = (sys.executable, Path(__file__).with_name("sdk_server.py"))
+OURS = (Path(sys.argv[1], "netscli"), "serve") if sys.argv[1:] else SERVE
 MIXED_CALLS = [
     ("scan_ports", {"host": "web", "ports": "1-500"}),
     ("scan_ports", {"host": "router", "udp": True, "ports": [53, 123]}),
@@ -43,7 +47,7 @@ def start_up(command):
 
 
 def compare_start_up():
-    runs = [(start_up(SERVE), start_up(YARDSTICK)) for _ in range(STARTS)]
+    runs = [(start_up(OURS), start_up(YARDSTICK)) for _ in range(STARTS)]
     for name, samples in zip(("netscli", "official SDK"), zip(*runs, strict=True), strict=True):
         times, sizes = zip(*samples, strict=True)
         print(f"{name:14}{median(times):6.0f} ms {median(sizes):6.1f} MiB")

@@ -76,6 +76,13 @@ def test_whatever_a_library_prints_goes_to_stderr(serve):
         assert noise in server.stderr
 
 
+def test_a_model_reads_at_most_32_tools_in_20_kb(serve):
+    tools = serve().ask("tools/list")["result"]["tools"]
+    read = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in tools]
+    assert 13 < len(tools) <= 32
+    assert len(json.dumps(read, separators=(",", ":"))) <= 20_000
+
+
 def test_listing_the_tools_imports_nothing_heavy(serve):
     server = serve(PYTHONPROFILEIMPORTTIME="1")
     assert server.listing
