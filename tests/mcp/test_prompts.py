@@ -51,6 +51,7 @@ def test_a_bad_request_for_a_prompt_names_the_cause(name, arguments, cause):
     assert cause in error["message"]
 
 
+@pytest.mark.slow
 def test_the_official_client_gets_a_prompt(sealed):
     from mcp import Client, StdioServerParameters
 

@@ -197,6 +197,7 @@ def browse_while_paused(device, packets, *, pause_s=0.0):
         return terminal.finish(browser)
 
 
+@pytest.mark.slow
 def test_answers_that_came_during_a_pause_are_all_read(device):
     template = announcement("Unit0000")
     packets = [template.replace(b"Unit0000", b"Unit%04d" % number) for number in range(150)]

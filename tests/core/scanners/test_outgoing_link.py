@@ -74,6 +74,7 @@ def test_no_carrier_is_could_not_test(chain, probe, host):
         probe(host, new_run())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("host", "level"), [(SERVER, ROOT), (SERVER, NOTHING), (f"{SERVER}:80", ROOT)]
 )
@@ -126,6 +127,7 @@ def test_the_loopback_interface_reaches_this_machine(chain):
     assert ping("127.0.0.1", new_run("lo")).value.received == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("probe", [ping, lambda *args: trace(*args, max_hops=2, count=1)])
 @pytest.mark.parametrize(
     ("host", "routes", "said"),

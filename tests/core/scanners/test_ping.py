@@ -111,6 +111,7 @@ def test_a_router_answers_for_its_subnets_anycast_address(lab, tools):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [ROOT, NOTHING])
 @pytest.mark.parametrize(
     ("port", "received", "said"),

@@ -243,6 +243,7 @@ def test_a_router_that_quotes_only_headers_and_a_service_that_replies_are_placed
     assert [(hop.ip, hop.loss_pct) for hop in path.hops] == [(router.ip, 0), (chain.server.ip, 0)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", EVERY_ACCESS)
 def test_a_signalled_mtu_is_told_from_a_black_hole(spare, level):
     chain = Chain(spare, 3, mtus={1: 1400, 2: 1333})

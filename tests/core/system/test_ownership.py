@@ -36,6 +36,7 @@ def owner(path):
     return path.lstat().st_uid, path.lstat().st_gid
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sudo_uid", [str(USER[0]), "", "0"], ids=["sudo", "su -m", "sudo sudo"])
 def test_all_that_root_creates_in_a_home_is_the_users(home, netscli, monkeypatch, sudo_uid):
     monkeypatch.setenv("SUDO_UID", sudo_uid)

@@ -75,6 +75,7 @@ def test_a_stale_entry_does_not_vouch_for_a_dead_gateway(home):
         assert home.verdict("gateway") == ["failed", "error gateway_unreachable"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", ["10.9.0.200/24", "10.9.5.1/16", "10.9.0.129/25", "fd09::9/64"])
 def test_a_subnet_on_two_different_links_overlaps_until_one_is_down(home, address):
     add_interface(home.me, "docker0", address)

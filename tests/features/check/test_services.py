@@ -67,6 +67,7 @@ def test_balanced_or_regional_answers_are_no_warning():
     assert judged(("x", "203.0.113.1"), ("y", "10.0.0.2")) == ["warning"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "status", "rest", "expected"),
     [

@@ -162,6 +162,7 @@ def test_a_cookie_goes_only_to_the_host_that_set_it(site):
     assert not any(b"secret" in request for request in site.requests)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("port", "most"), [(80, 5), (22, 2)])
 def test_a_healthy_server_gets_too_few_connections_to_ban_us(site, port, most):
     nginx(site, "") if port == 80 else daemons.sshd(site.server, 22)

@@ -1,5 +1,7 @@
 """The history as a user meets it: through the commands and the tools."""
 
+import pytest
+
 RANGE = "192.168.50.56-63"
 
 
@@ -8,6 +10,7 @@ def test_an_empty_history_is_not_passed_off_as_a_quiet_network(tools):
         assert "No scan has been recorded" in tools.call(tool)["warnings"][0]
 
 
+@pytest.mark.slow
 def test_the_commands_and_the_tools_share_one_history(lab, device, spare, tools, netscli):
     netscli(f"discover {RANGE}")
     newcomer = lab.join(spare("newcomer"), 61)

@@ -186,6 +186,7 @@ def test_the_schema_may_take_longer_than_other_requests(server, tools, monkeypat
     assert tools.call("netbox_get_objects", **BY_NAME)["count"] == 1
 
 
+@pytest.mark.slow
 def test_the_schemas_download_outlives_a_call_that_gave_up_on_it(server):
     built = threading.Event()
     server.build_schema = lambda: built.wait(20)
