@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -131,3 +132,8 @@ def _period(
         "SELECT * FROM marks WHERE start + seconds >= ? AND start < ? ORDER BY start", (start, end)
     )
     return MonitoredPeriod(start, end, step_s, series, [Mark(*row) for row in marks])
+
+
+def unix_time(timestamp: str) -> float:
+    """An ISO 8601 time from a result, as marks and samples hold it."""
+    return datetime.fromisoformat(timestamp).timestamp()

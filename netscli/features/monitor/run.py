@@ -3,7 +3,6 @@
 import math
 import time
 from collections import defaultdict
-from datetime import datetime
 
 from netscli.core import clock
 from netscli.core.errors import InvalidInput
@@ -20,6 +19,7 @@ from netscli.features.monitor.spec import MonitorArgs
 from netscli.features.monitor.wifi_watch import WifiWatch
 from netscli.features.monitor.wording import headline
 from netscli.features.notify.sending import notifying
+from netscli.inventory.samples import unix_time
 from netscli.runtime import Call
 
 SHORTEST_INTERVAL_S, LONGEST_INTERVAL_S = 0.05, 60.0
@@ -124,13 +124,13 @@ class _Monitor:
             if isinstance(event, events.OutageStarted | events.OutageEnded):
                 self._follow_outage(event, now)
             elif isinstance(event, events.GapEnded):
-                history.mark("gap", _unix(event.start), event.seconds, summary=event.summary)
+                history.mark("gap", unix_time(event.start), event.seconds, summary=event.summary)
             elif isinstance(event, events.RouteChanged):
                 history.mark(
-                    "route_change", _unix(event.start), 0, event.target, None, event.summary
+                    "route_change", unix_time(event.start), 0, event.target, None, event.summary
                 )
             elif isinstance(event, events.Roamed):
-                history.mark("roam", _unix(event.start), 0, summary=event.summary)
+                history.mark("roam", unix_time(event.start), 0, summary=event.summary)
             self._run.emit(event)
 
     def _follow_outage(self, event: events.OutageStarted | events.OutageEnded, now: float) -> None:
@@ -159,7 +159,7 @@ class _Monitor:
         summary = f"{outage.summary} {outage.diagnosis}" if outage.cause else outage.summary
         where = outage.where if outage.placed else "unknown"
         self._history.mark(
-            "outage", _unix(outage.start), outage.seconds, outage.target, where, summary
+            "outage", unix_time(outage.start), outage.seconds, outage.target, where, summary
         )
 
     def _explain_limits(self, *, is_cut_short: bool) -> None:
@@ -177,7 +177,3 @@ class _Monitor:
                 run.note("The resolver looked up no new name, so only its cache was watched.")
             if subject.gateway and not subject.gateway.has_answered:
                 run.note(f"The {subject.gateway.name} answered no probe. It may only ignore them.")
-
-
-def _unix(timestamp: str) -> float:
-    return datetime.fromisoformat(timestamp).timestamp()

@@ -206,6 +206,5 @@ class MonitorView(View[MonitorArgs, MonitorReport]):
 
 
 def _at_least(outage: Outage) -> str:
-    return ("over " if outage.open_at_start or outage.open_at_end else "") + length_of_time(
-        outage.seconds
-    )
+    length = length_of_time(outage.seconds)
+    return f"over {length}" if outage.open_at_start or outage.open_at_end else length

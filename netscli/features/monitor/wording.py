@@ -23,9 +23,8 @@ def headline(judge: Judge, seconds: float) -> str:
             for where, count in judge.outages_at.most_common()
         )
         words = f"{counted(outages, 'outage')} in {length_of_time(seconds)}: {places}. "
-        words += (
-            f"{'The longest' if outages > 1 else 'It'} lasted {length_of_time(judge.longest_s)}."
-        )
+        longest = "The longest" if outages > 1 else "It"
+        words += f"{longest} lasted {length_of_time(judge.longest_s)}."
     others = [
         counted(totals[kind], kind.replace("_", " ").removesuffix("s"))
         for kind in ("latency_spikes", "route_changes", "roams", "gaps")

@@ -1,17 +1,16 @@
 """One run of the monitor as a period: the events from its report, the samples from the history."""
 
 import math
-from datetime import datetime
 from pathlib import Path
 
 from netscli.features.monitor.results import MonitorReport
 from netscli.features.report.timeline import COLUMNS
 from netscli.inventory import samples
-from netscli.inventory.samples import Mark, MonitoredPeriod
+from netscli.inventory.samples import Mark, MonitoredPeriod, unix_time
 
 
 def period_of(report: MonitorReport, history_file: Path | None) -> MonitoredPeriod:
-    began = _unix(report.start)
+    began = unix_time(report.start)
     start, end = int(began), int(began + report.seconds) + 1
     recorded = samples.periods(history_file, start, columns=COLUMNS) if history_file else []
     # A long sleep divides a run into several periods. Other runs leave their samples there too.
@@ -32,7 +31,7 @@ def _marks(report: MonitorReport) -> list[Mark]:
     marks = [
         Mark(
             "outage",
-            _unix(outage.start),
+            unix_time(outage.start),
             outage.target,
             outage.seconds,
             outage.where if outage.placed else "unknown",
@@ -41,15 +40,13 @@ def _marks(report: MonitorReport) -> list[Mark]:
         for outage in report.outages
     ]
     marks += [
-        Mark("gap", _unix(gap.start), "", gap.seconds, None, gap.summary) for gap in report.gaps
+        Mark("gap", unix_time(gap.start), "", gap.seconds, None, gap.summary) for gap in report.gaps
     ]
     marks += [
-        Mark("route_change", _unix(change.start), change.target, 0, None, change.summary)
+        Mark("route_change", unix_time(change.start), change.target, 0, None, change.summary)
         for change in report.route_changes
     ]
-    marks += [Mark("roam", _unix(roam.start), "", 0, None, roam.summary) for roam in report.roams]
+    marks += [
+        Mark("roam", unix_time(roam.start), "", 0, None, roam.summary) for roam in report.roams
+    ]
     return sorted(marks, key=lambda mark: mark.start)
-
-
-def _unix(timestamp: str) -> float:
-    return datetime.fromisoformat(timestamp).timestamp()
