@@ -37,6 +37,11 @@ def codes(result):
     return [finding["code"] for finding in result["findings"]]
 
 
+def average_signal_is(dbm):
+    """Anchored, since `iw` also prints a "beacon signal avg", which moves sooner."""
+    return rf"iw dev wlan0 station dump | grep -qE '^\s*signal avg:\s*{dbm} '"
+
+
 def test_the_scan_is_what_iw_lists(scanned):
     status, listing = scanned
     entry = r"^BSS (\S{17}).*?freq: (\d+).*?signal: (-\d+)"
@@ -107,7 +112,7 @@ def test_reading_the_link_again_and_again_leaks_no_descriptor(guest):
 def test_a_weak_signal_is_named_with_the_stronger_access_point(guest, scanned):
     guest.set_signal(1, -80)
     try:
-        guest.shell(until("iw dev wlan0 station dump | grep -qE 'signal avg:.-(7[7-9]|80)'"))
+        guest.shell(until(average_signal_is("-(7[89]|80)")))
         for _ in range(5):  # The kernel forgets an old scan, and a new one can miss a beacon.
             status = guest.netscli("wifi --scan --json").json
             if STUDY in [neighbour["bssid"] for neighbour in status["neighbours"]]:
@@ -115,7 +120,7 @@ def test_a_weak_signal_is_named_with_the_stronger_access_point(guest, scanned):
         diagnosis = guest.netscli(f"why {GATEWAY} --json").json
     finally:
         guest.set_signal(1, -30)
-        guest.shell(until("iw dev wlan0 station dump | grep -qE 'signal avg:.-3'"))
+        guest.shell(until(average_signal_is("-3[0-9]")))
     assert codes(status)[:2] == ["weak_signal", "stronger_access_point"]
     assert STUDY in status["findings"][1]["summary"]
     assert "The Wi-Fi signal on wlan0 is weak" in diagnosis["summary"]
