@@ -90,17 +90,16 @@ def _search(
     source: DnsSource, request: DnsRequest, run: Run, kind: str, *, past_empty: bool
 ) -> TypeAnswer:
     """The records of the first candidate that exists, or else what the first one got."""
-    misses = []
+    misses: dict[str, TypeAnswer] = {}
     for name, servers in source.candidates.items():
         question = Question(
             dns.name.from_text(name), kind, request.record_class, request.recurse, request.dnssec
         )
         answer = partial(TypeAnswer, source=source, question=question)
-        which = f" for {name}" if len(source.candidates) > 1 else ""
         try:
             reply = ask_in_turn(servers, question, run)
         except Unanswered as error:
-            misses.append(answer(reply=error.reply, cause=f"{error}{which}", failed=True))
+            misses[name] = answer(reply=error.reply, cause=str(error), failed=True)
             continue
         shows_signatures = request.style or kind == "RRSIG"
         rrsets = [
@@ -118,10 +117,20 @@ def _search(
             return answer(reply=reply, records=records)
         if reply.rcode == "NOERROR" and not past_empty:
             return answer(reply=reply, cause=_denial(reply))
-        misses.append(answer(reply=reply, cause=_denial(reply) + which))
-    first = next((miss for miss in misses if miss.failed), misses[0])
-    first.cause = "; ".join(dict.fromkeys(miss.cause for miss in misses))
-    return first
+        misses[name] = answer(reply=reply, cause=_denial(reply))
+    first = min(misses.values(), key=lambda miss: not miss.failed)
+    return replace(first, cause=_causes(misses))
+
+
+def _causes(misses: Mapping[str, TypeAnswer]) -> str:
+    """Each once, with its names, unless the name made no difference."""
+    names: dict[str, list[str]] = {}
+    for name, miss in misses.items():
+        names.setdefault(miss.cause, []).append(name)
+    replied = any(miss.reply for miss in misses.values())
+    if len(misses) == 1 or (len(names) == 1 and not replied):
+        return next(iter(names))
+    return "; ".join(f"{cause} for {', '.join(tried)}" for cause, tried in names.items())
 
 
 def _denial(reply: DnsReply) -> str:

@@ -179,8 +179,11 @@ class Lookups:
 def _nothing_found(query: Query, answers: Sequence[TypeAnswer]) -> LookupFailed:
     failures_first = sorted(answers, key=lambda answer: not answer.failed)
     causes = "; ".join(dict.fromkeys(answer.cause for answer in failures_first))
+    name = query.name.removesuffix(".") or "."
+    if not any(answer.reply for answer in answers):
+        return LookupFailed(f"Could not look up {name}: {causes}.")
     wanted = f"{query.types[0]} record" if len(query.types) == 1 else "records"
-    text = f"No {wanted} for {query.name.removesuffix('.') or '.'}: {causes}."
+    text = f"No {wanted} for {name}: {causes}."
     reply = failures_first[0].reply
     if reply and len({answer.reply and answer.reply.server for answer in answers}) == 1:
         text += f" The reply took {reply.rtt_s * 1000:.1f} ms; flags: {' '.join(reply.flags)}."

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from netscli.capability.inputs import path_of
 from netscli.core.errors import InvalidInput, Refused
 from netscli.core.policy import Target
-from netscli.core.ports import HIGHEST_PORT, PRINTER_PORTS
+from netscli.core.ports import HIGHEST_PORT, PRINTER_PORTS, parse_port
 from netscli.core.protocols.dns import nameserver_targets, servers_by_name
 from netscli.core.protocols.dns_query import PORTS, Nameserver, Transport
 from netscli.core.protocols.url import split_url
@@ -75,10 +75,20 @@ class Nameservers:
         transport = SCHEMES[scheme] if scheme else self._request.transport
         if self._request.transport not in (None, transport):
             raise InvalidInput(f"{scheme}:// and +{self._request.transport} disagree. Give one.")
-        spec = parse_host(text)
-        target = replace(self._run.policy.host(spec.label, self._run), port=spec.port)
-        if transport in ALPN and (certified := text.partition("#")[2]):
-            target = replace(target, name=parse_host(certified).label)
+        server, _, suffix = text.partition("#")
+        is_port = suffix.isdecimal()  # As dig prints a server, and dnsmasq takes one.
+        if suffix and not is_port and transport not in ALPN:
+            raise InvalidInput(
+                f"{quoted(f'#{suffix}')} is not a port. A name goes there only for the "
+                "certificate of a tls:// or https:// server."
+            )
+        spec = parse_host(server)
+        port = parse_port(suffix) if is_port else spec.port
+        if spec.port not in (None, port):
+            raise InvalidInput(f"Ports {spec.port} and {port} are given for one server. Give one.")
+        target = replace(self._run.policy.host(spec.label, self._run), port=port)
+        if suffix and not is_port:
+            target = replace(target, name=parse_host(suffix).label)
         return self._reached(target, transport, None if path == "/" else path)
 
     def _reached(

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from netscli import dns_lookup
+from netscli import InvalidInput, LookupFailed, dns_lookup
 from netscli.core.protocols import dns as dns_probe
 from netscli.core.system import resolver_settings
 from tests.features.diagnose import name_servers
@@ -300,6 +300,33 @@ def test_a_server_that_rejects_edns_is_asked_without(device, tools):
     device.serve_udp(53, old)
     result = tools.call("dns_lookup", host="a.test.", type="A", server=device.ip)
     assert values(result) == [("A", "10.1.1.1")]
+
+
+@pytest.mark.parametrize("form", ["{}#5353", "udp://{}#5353", "{}:5353#5353"])
+def test_a_port_may_follow_a_hash_as_dig_prints_it(device, form):
+    device.serve_udp(5353, replying(("a.test.", "A", "10.1.1.1")))
+    (record,) = dns_lookup("a.test.", "A", server=form.format(device.ip)).value
+    assert (record.value, record.port) == ("10.1.1.1", 5353)
+
+
+@pytest.mark.parametrize(
+    ("form", "cause"),
+    [("{}:53#5353", "Ports 53 and 5353"), ("tcp://{}#dns.test", "'#dns.test' is not a port")],
+)
+def test_what_follows_a_hash_is_never_ignored(device, form, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        dns_lookup("a.test.", "A", server=form.format(device.ip))
+
+
+def test_a_failure_is_said_once_and_is_not_called_an_absence(device):
+    with pytest.raises(LookupFailed) as refused:
+        dns_lookup("shop", "A", server=device.ip)
+    assert str(refused.value) == f"Could not look up shop: {device.ip} refused the connection."
+
+    device.serve_udp(53, replying(rcode=dns.rcode.NXDOMAIN))
+    denied = f"No A record for shop: NXDOMAIN from {device.ip} for shop.office.test, shop\\."
+    with pytest.raises(LookupFailed, match=denied):
+        dns_lookup("shop", "A", server=device.ip)
 
 
 def test_https_falls_back_to_http_1(device):
