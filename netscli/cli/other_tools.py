@@ -117,7 +117,9 @@ ARP = {
 
 # Whose flags people bring to each command.
 FLAGS: dict[str, tuple[str, Mapping[str, str]]] = {
-    **dict.fromkeys(("scan", "sweep", "discover", "inspect", "watch"), ("nmap", NMAP)),
+    **dict.fromkeys(("scan", "sweep", "watch"), ("nmap", NMAP)),
+    "discover": ("nmap", NMAP | {"-sn -sP": NOT_NEEDED}),
+    "inspect": ("nmap", NMAP | {"-A -O --osscan-guess": NOT_NEEDED}),
     "dns": ("dig", DIG),
     "ping": ("the system's ping", PING),
     "trace": ("traceroute, tracert or mtr", TRACEROUTE),

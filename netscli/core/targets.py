@@ -93,6 +93,8 @@ def parse_target(text: str) -> HostSpec | Span:
 def parse_host(text: str) -> HostSpec:
     """An address or name, also with brackets, a zone, a port or service, or inside a URL."""
     host = text = trimmed_target(text)
+    if text == "-":
+        raise InvalidInput("No list can be piped in here. Give an address or a name, not '-'.")
     url = re.fullmatch(_URL, text)
     if url:
         if "\\" in text:

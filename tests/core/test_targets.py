@@ -64,6 +64,7 @@ def test_a_range_is_read_as_it_was_plainly_meant(text, first, last, reading):
     [
         ("010.0.0.1", "no leading zeros"),
         ("10.1", "not a plain IPv4 address"),
+        ("-", "No list can be piped in here"),
         ("0x7f.1", "not a plain IPv4 address"),
         ("2130706433", "not a plain IPv4 address"),
         ("10.0.0.256", "0 to 255"),
