@@ -8,7 +8,7 @@ import pytest
 from netscli.features.history import samples as writer_module
 from netscli.features.history.samples import SampleWriter
 from netscli.inventory import database, samples
-from netscli.inventory.samples import SampleBucket
+from netscli.inventory.samples import Mark, SampleBucket
 from netscli.runtime import Call, Runtime
 from netscli.settings.values import Values
 from tests.network.hosts import wait_until
@@ -50,9 +50,9 @@ def test_samples_reach_the_file_while_the_monitor_still_runs(call, monkeypatch):
     with SampleWriter(call) as writer:
         writer.add("gateway", START + 0.1, 1.5)
         writer.add("gateway", START + 0.6, None)
-        writer.mark("outage", START + 0.6, 0, "nas", "gateway")
+        writer.mark(Mark("outage", START + 0.6, "nas", 0, "gateway", None))
         wait_until(lambda: totals(path) == [SampleBucket(2, 1, 1500, 1500)], "the samples")
-        writer.mark("outage", START + 0.6, 3.2, "nas", "gateway", "It was off.")
+        writer.mark(Mark("outage", START + 0.6, "nas", 3.2, "gateway", "It was off."))
         writer.add("gateway", START + 2 * DAY, 1)
     _, first = samples.periods(path, 0, columns=100)
     assert [(mark.seconds, mark.summary) for mark in first.marks] == [(3.2, "It was off.")]

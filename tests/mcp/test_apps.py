@@ -121,7 +121,7 @@ def test_a_timeline_has_its_own_runs_samples_and_no_others(tmp_path):
         seconds=7302,
         interval_s=1,
         summary="",
-        outages=[Outage(start=timestamp(start + 1), **outage)],
+        outages=[Outage(start=timestamp(start + 1), diagnosis="`why` was not run.", **outage)],
         series=[SeriesSummary(name="a", kind="target", sent=4, lost=0, loss_pct=0, **none)],
         **{name: [] for name in ("latency_spikes", "route_changes", "gaps", "roams")},
     )

@@ -7,7 +7,7 @@ from typing import Self
 from netscli.core.error_messages import user_message
 from netscli.core.threads import Task
 from netscli.inventory import database, samples
-from netscli.inventory.samples import Mark, MarkKind, SampleBucket
+from netscli.inventory.samples import Mark, SampleBucket
 from netscli.runtime import Call
 
 FLUSH_EVERY_S = 2.0
@@ -47,20 +47,11 @@ class SampleWriter:
             with self._lock:
                 self._seconds.setdefault((series, int(at)), SampleBucket()).add(probe)
 
-    def mark(
-        self,
-        kind: MarkKind,
-        start: float,
-        seconds: float,
-        target: str | None = None,
-        where: str | None = None,
-        summary: str | None = None,
-    ) -> None:
+    def mark(self, mark: Mark) -> None:
         """Replaces any mark of the same kind, start and target."""
         if self._settings.history:
-            mark = Mark(kind, start, target or "", seconds, where, summary)
             with self._lock:
-                self._marks[kind, start, mark.target] = mark
+                self._marks[mark.kind, mark.start, mark.target] = mark
 
     def _flush_until_closed(self) -> None:
         while not self._closing.wait(FLUSH_EVERY_S):

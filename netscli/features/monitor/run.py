@@ -13,13 +13,13 @@ from netscli.features.history.samples import SampleWriter
 from netscli.features.monitor import events
 from netscli.features.monitor.diagnoses import Diagnoses
 from netscli.features.monitor.judge import MAX_LISTED, Judge
+from netscli.features.monitor.marks import mark_of
 from netscli.features.monitor.plan import Plan, approve
 from netscli.features.monitor.results import MonitorReport, Outage
 from netscli.features.monitor.spec import MonitorArgs
 from netscli.features.monitor.wifi_watch import WifiWatch
 from netscli.features.monitor.wording import headline
 from netscli.features.notify.sending import notifying
-from netscli.inventory.samples import unix_time
 from netscli.runtime import Call
 
 SHORTEST_INTERVAL_S, LONGEST_INTERVAL_S = 0.05, 60.0
@@ -110,7 +110,7 @@ class _Monitor:
     def _attach_diagnoses(self) -> None:
         for outage, diagnosis in self._diagnoses.finished():
             self._judge.diagnosed(outage, diagnosis.cause, diagnosis.summary)
-            self._mark(outage)
+            self._history.mark(mark_of(outage))
 
     def _follow_routes(self, now: float) -> None:
         changes = self._plan.follow_routes()
@@ -119,28 +119,21 @@ class _Monitor:
             self._judge.next_hop_changed(subject, now, before, after)
 
     def _report_events(self, now: float) -> None:
-        history = self._history
         for event in self._judge.take_events():
             if isinstance(event, events.OutageStarted | events.OutageEnded):
                 self._follow_outage(event, now)
-            elif isinstance(event, events.GapEnded):
-                history.mark("gap", unix_time(event.start), event.seconds, summary=event.summary)
-            elif isinstance(event, events.RouteChanged):
-                history.mark(
-                    "route_change", unix_time(event.start), 0, event.target, None, event.summary
-                )
-            elif isinstance(event, events.Roamed):
-                history.mark("roam", unix_time(event.start), 0, summary=event.summary)
+            elif isinstance(event, events.GapEnded | events.RouteChanged | events.Roamed):
+                self._history.mark(mark_of(event))
             self._run.emit(event)
 
     def _follow_outage(self, event: events.OutageStarted | events.OutageEnded, now: float) -> None:
         if isinstance(event, events.OutageEnded):
-            self._mark(self._outages.pop(event.target))
+            self._history.mark(mark_of(self._outages.pop(event.target)))
             return
         outage = self._outages[event.target] = next(
             outage for outage in reversed(self._judge.outages) if outage.target == event.target
         )
-        self._mark(outage)
+        self._history.mark(mark_of(outage))
         self._diagnoses.start(outage, self._plan.questions[event.target], now)
 
     def _report_samples(self, now: float, *, is_last: bool = False) -> None:
@@ -151,16 +144,9 @@ class _Monitor:
             if series.kind != "hop":
                 rtts[series.name].append(rtt_ms and round(rtt_ms, 3))
         for outage in self._judge.open_outages:
-            self._mark(outage)
+            self._history.mark(mark_of(outage))
         if rtts:
             self._run.emit(events.Sampled(self._judge.timestamp(now), dict(rtts)))
-
-    def _mark(self, outage: Outage) -> None:
-        summary = f"{outage.summary} {outage.diagnosis}" if outage.cause else outage.summary
-        where = outage.where if outage.placed else "unknown"
-        self._history.mark(
-            "outage", unix_time(outage.start), outage.seconds, outage.target, where, summary
-        )
 
     def _explain_limits(self, *, is_cut_short: bool) -> None:
         run = self._run

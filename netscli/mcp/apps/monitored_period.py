@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from netscli.features.monitor.marks import mark_of
 from netscli.features.monitor.results import MonitorReport
 from netscli.features.report.timeline import COLUMNS
 from netscli.inventory import samples
@@ -29,24 +30,9 @@ def period_of(report: MonitorReport, history_file: Path | None) -> MonitoredPeri
 
 def _marks(report: MonitorReport) -> list[Mark]:
     marks = [
-        Mark(
-            "outage",
-            unix_time(outage.start),
-            outage.target,
-            outage.seconds,
-            outage.where if outage.placed else "unknown",
-            " ".join(filter(None, (outage.summary, outage.diagnosis))),
-        )
-        for outage in report.outages
-    ]
-    marks += [
-        Mark("gap", unix_time(gap.start), "", gap.seconds, None, gap.summary) for gap in report.gaps
-    ]
-    marks += [
-        Mark("route_change", unix_time(change.start), change.target, 0, None, change.summary)
-        for change in report.route_changes
-    ]
-    marks += [
-        Mark("roam", unix_time(roam.start), "", 0, None, roam.summary) for roam in report.roams
+        *map(mark_of, report.outages),
+        *map(mark_of, report.gaps),
+        *map(mark_of, report.route_changes),
+        *map(mark_of, report.roams),
     ]
     return sorted(marks, key=lambda mark: mark.start)
