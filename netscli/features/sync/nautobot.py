@@ -1,6 +1,7 @@
 """Nautobot's objects in the planner's terms. A site is a location, and assignments are objects."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from ipaddress import ip_interface, ip_network
 from typing import ClassVar
@@ -162,12 +163,14 @@ class NautobotAdapter(BackendAdapter):
         for at in range(0, len(devices), DEVICES_A_QUERY):
             some = devices[at : at + DEVICES_A_QUERY]
             rows = query.rows([device.id for device in some]) if query else None
+            if rows is None:
+                yield from map(self.interfaces, some)
+                continue
+            by_device = defaultdict(list)
+            for row in rows:
+                by_device[id_of(row["device"])].append(row)
             for device in some:
-                yield (
-                    self.interfaces(device)
-                    if rows is None
-                    else self._interfaces_among(rows, device)
-                )
+                yield self._interfaces_among(by_device[device.id], device)
 
     def _interfaces_among(self, rows: Iterable[Row], device: Ref) -> Iterator[InterfaceRecord]:
         for row in rows:
