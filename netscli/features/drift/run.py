@@ -8,7 +8,7 @@ from typing import get_args
 from netscli.core.errors import InvalidInput
 from netscli.core.results import Outcome
 from netscli.core.run import Run
-from netscli.core.scanners.discovery.host_search import partition
+from netscli.core.scanners.discovery.segments import partition
 from netscli.core.scanners.scan_coverage import ScanCoverage
 from netscli.core.system import interfaces
 from netscli.core.targets import Span, parse_target

@@ -12,8 +12,8 @@ from netscli.core.results import Inspection, Outcome, Ping, Port
 from netscli.core.run import Run
 from netscli.core.scanners.discovery.describe import describe
 from netscli.core.scanners.discovery.gateways import known_gateways
-from netscli.core.scanners.discovery.host_search import partition
 from netscli.core.scanners.discovery.names import NameFinder
+from netscli.core.scanners.discovery.segments import partition
 from netscli.core.scanners.hosts import neighbour_table
 from netscli.core.scanners.middlebox import Controls
 from netscli.core.scanners.ping import ping_series
@@ -61,7 +61,7 @@ def inspect(
             require_something_tested(*surveys)
         table = {entry.label: entry for entry in neighbour_table.hints() if entry.mac}
         neighbour = table.get(target.label)
-        mac = own[0].mac if own else neighbour.mac if neighbour else None
+        mac = own[target].mac if own else neighbour.mac if neighbour else None
         vendor = vendors.vendor_of(mac)
         names.wait(patient=True)
     gateways = known_gateways(ipv6=target.is_ipv6)

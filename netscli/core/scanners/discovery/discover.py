@@ -10,13 +10,9 @@ from netscli.core.policy import TargetSet
 from netscli.core.results import Host, Outcome, Port, milliseconds
 from netscli.core.run import Run
 from netscli.core.scanners.discovery.gateways import known_gateways
-from netscli.core.scanners.discovery.host_search import (
-    FoundHost,
-    HostSearch,
-    in_address_order,
-    partition,
-)
+from netscli.core.scanners.discovery.host_search import FoundHost, HostSearch, in_address_order
 from netscli.core.scanners.discovery.names import NameFinder
+from netscli.core.scanners.discovery.segments import partition
 from netscli.core.scanners.hosts.host_sweep import AnswerListener, SweepResult
 from netscli.core.scanners.link_watch import LinkWatch
 from netscli.core.scanners.scan_coverage import ScanCoverage

@@ -9,7 +9,7 @@ announce.
 import socket
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from ipaddress import IPv4Interface, IPv6Interface, ip_address
+from ipaddress import IPv4Interface
 
 from msgspec import Struct
 
@@ -21,6 +21,7 @@ from netscli.core.protocols.arp import ArpSocket
 from netscli.core.protocols.host_reply import HostReply
 from netscli.core.run import Run
 from netscli.core.scanners import middlebox
+from netscli.core.scanners.discovery.segments import Segment, partition
 from netscli.core.scanners.hosts import host_sweep, kernel_arp, neighbour_table
 from netscli.core.scanners.hosts.echo import EchoSocket
 from netscli.core.scanners.hosts.host_sweep import Prober
@@ -46,61 +47,26 @@ class FoundHost(Struct):
     rtt_s: float | None = None
 
 
-class Segment(Struct):
-    """Targets on one subnet of one interface."""
-
-    adapter: Adapter
-    own: IPv4Interface | IPv6Interface
-    targets: list[Target] = []
-
-
 def in_address_order(hosts: Iterable[FoundHost]) -> list[FoundHost]:
     return sorted(hosts, key=lambda host: address_order(host.target.ip))
 
 
-def partition(
-    targets: Sequence[Target], adapters: Sequence[Adapter]
-) -> tuple[list[FoundHost], list[Segment], list[Target]]:
-    """This machine's own addresses, the targets on each of its links, and the rest."""
-    mine = {
-        f"{own.ip}%{adapter.name}"
-        if own.version == 6 and own.is_link_local
-        else str(own.ip): adapter
-        for adapter in adapters
-        for own in adapter.addresses
+def _own_hosts(own: Mapping[Target, Adapter]) -> dict[str, FoundHost]:
+    return {
+        target.label: FoundHost(target, ["self"], True, adapter.mac)
+        for target, adapter in own.items()
     }
-    segments = [
-        Segment(adapter, address)
-        for adapter in adapters
-        if adapter.has_neighbours
-        for address in adapter.addresses
-    ]
-    segments.sort(key=lambda segment: -segment.own.network.prefixlen)
-    own, routed = [], []
-    for target in targets:
-        if target.label in mine:
-            own.append(FoundHost(target, ["self"], True, mine[target.label].mac))
-            continue
-        address = ip_address(target.ip)
-        for segment in segments:
-            reaches = (target.zone or target.via) in (None, segment.adapter.name)
-            if reaches and address in segment.own.network:
-                segment.targets.append(target)
-                break
-        else:
-            routed.append(target)
-    return own, [segment for segment in segments if segment.targets], routed
 
 
 class HostSearch:
     def __init__(
         self,
-        own: Sequence[FoundHost],
+        own: Mapping[Target, Adapter],
         run: Run,
         while_listening: host_sweep.Listener,
         on_answer: host_sweep.AnswerListener | None = None,
     ) -> None:
-        self.hosts = {host.target.label: host for host in own}
+        self.hosts = _own_hosts(own)
         self._run = run
         self._while_listening = while_listening
         self._on_answer = on_answer
@@ -119,7 +85,7 @@ class HostSearch:
         """Record who answered multicast on a prefix. Returns the addresses still to be probed."""
         adapter = prefix.link.adapter
         own, _, _ = partition(new, [adapter])
-        self.hosts |= {host.target.label: host for host in own}
+        self.hosts |= _own_hosts(own)
         self._answered_multicast |= {target: how for target, how in candidates.items() if how}
         others = [target for target in new if target.label not in self.hosts]
         return Segment(adapter, prefix.own, others)

@@ -3,7 +3,8 @@
 from netscli.core.policy import Target
 from netscli.core.run import Run
 from netscli.core.scanners.discovery.gateways import without_lent_macs
-from netscli.core.scanners.discovery.host_search import FoundHost, HostSearch, partition
+from netscli.core.scanners.discovery.host_search import HostSearch
+from netscli.core.scanners.discovery.segments import partition
 from netscli.core.system import interfaces
 
 
@@ -24,11 +25,11 @@ def answering_macs(targets: list[Target], run: Run) -> dict[str, str]:
 
 def answered_protocol(target: Target, run: Run) -> str | None:
     """ICMP or TCP, if the host's system answers either. A network card alone may answer ARP."""
-    search = _search([], run)
+    search = _search({}, run)
     search.probe([], [target])
     host = search.hosts.get(target.label)
     return host.evidence[0].upper() if host and host.confirmed else None
 
 
-def _search(own: list[FoundHost], run: Run) -> HostSearch:
+def _search(own: dict[Target, interfaces.Adapter], run: Run) -> HostSearch:
     return HostSearch(own, run.child(), lambda *_: None)
