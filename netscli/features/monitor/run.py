@@ -12,7 +12,8 @@ from netscli.core.text import counted
 from netscli.features.history.samples import SampleWriter
 from netscli.features.monitor import events
 from netscli.features.monitor.diagnoses import Diagnoses
-from netscli.features.monitor.judge import MAX_LISTED, Judge
+from netscli.features.monitor.findings import MAX_LISTED
+from netscli.features.monitor.judge import Judge
 from netscli.features.monitor.marks import mark_of
 from netscli.features.monitor.plan import Plan, approve
 from netscli.features.monitor.results import MonitorReport, Outage
@@ -52,13 +53,14 @@ class _Monitor:
         self._plan, self._history, self._run = plan, history, call.run
         self._started_at, self._started_wall = clock.monotonic(), time.time()
         self._judge = Judge(plan.subjects, self._started_at, self._started_wall)
+        self._findings = self._judge.findings
         self._outages: dict[str, Outage] = {}  # Those that are open, by target.
         self._diagnoses = Diagnoses(call.run)
         self._wifi = WifiWatch(plan.interfaces, call.run)
 
     def watch(self, duration_s: float, interval_s: float) -> MonitorReport:
-        run, judge = self._run, self._judge
-        start = judge.timestamp(self._started_at)
+        run, judge, findings = self._run, self._judge, self._findings
+        start = findings.timestamp(self._started_at)
         report_at, elapsed_s = self._started_at + REPORT_EVERY_S, 0.0
         try:
             run.emit(events.MonitorStarted(start, self._plan.series_names, self._plan.warnings))
@@ -71,7 +73,7 @@ class _Monitor:
                     report_at = now + REPORT_EVERY_S
                     self._follow_routes(now)
                     self._report_samples(now)
-                    found = counted(judge.totals["outages"], "outage")
+                    found = counted(findings.totals["outages"], "outage")
                     run.progress(elapsed_s / duration_s, f"{found} in {elapsed_s:.0f} s")
             self._plan.stop()
             self._report_samples(clock.monotonic(), is_last=True)
@@ -87,12 +89,12 @@ class _Monitor:
             start=start,
             seconds=round(elapsed_s, 2),
             interval_s=interval_s,
-            summary=headline(judge, elapsed_s),
-            outages=list(judge.outages),
-            latency_spikes=list(judge.spikes),
-            route_changes=list(judge.route_changes),
-            gaps=list(judge.gaps),
-            roams=list(judge.roams),
+            summary=headline(findings, elapsed_s),
+            outages=list(findings.outages),
+            latency_spikes=list(findings.spikes),
+            route_changes=list(findings.route_changes),
+            gaps=list(findings.gaps),
+            roams=list(findings.roams),
             series=judge.summaries(),
         )
 
@@ -101,15 +103,15 @@ class _Monitor:
         messages = [waiting.popleft() for _ in range(len(waiting))]
         now = clock.monotonic()  # Afterwards, so that a pause in between is seen first.
         judge.advance(now, time.time(), messages)
-        self._plan.steer(judge.hurried(), now)
-        self._wifi.tell(judge)
+        self._plan.steer(judge.outage_finder.hurried(now), now)
+        self._wifi.tell(self._findings)
         self._attach_diagnoses()
         self._report_events(now)
         return now
 
     def _attach_diagnoses(self) -> None:
         for outage, diagnosis in self._diagnoses.finished():
-            self._judge.diagnosed(outage, diagnosis.cause, diagnosis.summary)
+            self._judge.outage_finder.diagnosed(outage, diagnosis.cause, diagnosis.summary)
             self._history.mark(mark_of(outage))
 
     def _follow_routes(self, now: float) -> None:
@@ -119,7 +121,7 @@ class _Monitor:
             self._judge.next_hop_changed(subject, now, before, after)
 
     def _report_events(self, now: float) -> None:
-        for event in self._judge.take_events():
+        for event in self._findings.take_events():
             if isinstance(event, events.OutageStarted | events.OutageEnded):
                 self._follow_outage(event, now)
             elif isinstance(event, events.GapEnded | events.RouteChanged | events.Roamed):
@@ -131,7 +133,7 @@ class _Monitor:
             self._history.mark(mark_of(self._outages.pop(event.target)))
             return
         outage = self._outages[event.target] = next(
-            outage for outage in reversed(self._judge.outages) if outage.target == event.target
+            outage for outage in reversed(self._findings.outages) if outage.target == event.target
         )
         self._history.mark(mark_of(outage))
         self._diagnoses.start(outage, self._plan.questions[event.target], now)
@@ -143,16 +145,16 @@ class _Monitor:
                 self._history.add(series.name, at, rtt_ms)
             if series.kind != "hop":
                 rtts[series.name].append(rtt_ms and round(rtt_ms, 3))
-        for outage in self._judge.open_outages:
+        for outage in self._judge.outage_finder.open_outages:
             self._history.mark(mark_of(outage))
         if rtts:
-            self._run.emit(events.Sampled(self._judge.timestamp(now), dict(rtts)))
+            self._run.emit(events.Sampled(self._findings.timestamp(now), dict(rtts)))
 
     def _explain_limits(self, *, is_cut_short: bool) -> None:
         run = self._run
         if is_cut_short:
             run.cut_short("the rest of the duration was not watched.")
-        for kind, total in self._judge.totals.items():
+        for kind, total in self._findings.totals.items():
             if total > MAX_LISTED:
                 words = kind.replace("_", " ")
                 run.warn(f"Only the last {MAX_LISTED:,} of {total:,} {words} are listed.")

@@ -9,7 +9,7 @@ from netscli.core.errors import NetscliError
 from netscli.core.run import Run
 from netscli.core.system.wifi import current_link
 from netscli.core.threads import Task
-from netscli.features.monitor.judge import Judge
+from netscli.features.monitor.findings import Findings
 from netscli.features.wifi.rules import signal_problem
 
 log = DebugLog(__name__)
@@ -39,14 +39,14 @@ class WifiWatch:
                     self._readings.append(reading)
             self._run.sleep(POLL_S)
 
-    def tell(self, judge: Judge) -> None:
+    def tell(self, findings: Findings) -> None:
         while self._readings:
             at, interface, bssid, problem = self._readings.popleft()
             if problem:
-                judge.weak_signal(at, problem)
+                findings.weak_signal(at, problem)
             if bssid:
                 if (before := self._bssids.get(interface, bssid)) != bssid:
-                    judge.roamed(at, before, bssid)
+                    findings.roamed(at, before, bssid)
                 self._bssids[interface] = bssid
 
     def stop(self) -> None:

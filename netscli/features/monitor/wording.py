@@ -1,7 +1,7 @@
 """The sentence that sums a run up."""
 
 from netscli.core.text import counted, length_of_time
-from netscli.features.monitor.judge import Judge
+from netscli.features.monitor.findings import Findings
 from netscli.features.monitor.results import Where
 
 _PLACES: dict[Where | None, str] = {
@@ -14,17 +14,17 @@ _PLACES: dict[Where | None, str] = {
 }
 
 
-def headline(judge: Judge, seconds: float) -> str:
-    totals = judge.totals
+def headline(findings: Findings, seconds: float) -> str:
+    totals = findings.totals
     words = f"No outage in {length_of_time(seconds)}."
     if outages := totals["outages"]:
         places = ", ".join(
             f"{count:,} {_PLACES[where]}" if outages > 1 else _PLACES[where]
-            for where, count in judge.outages_at.most_common()
+            for where, count in findings.outages_at.most_common()
         )
         words = f"{counted(outages, 'outage')} in {length_of_time(seconds)}: {places}. "
         longest = "The longest" if outages > 1 else "It"
-        words += f"{longest} lasted {length_of_time(judge.longest_s)}."
+        words += f"{longest} lasted {length_of_time(findings.longest_s)}."
     others = [
         counted(totals[kind], kind.replace("_", " ").removesuffix("s"))
         for kind in ("latency_spikes", "route_changes", "roams", "gaps")

@@ -37,7 +37,8 @@ class Simulation:
         """`rtt_s` gives None for a lost probe."""
         for _ in range(round(seconds / STEP_S)):
             self.step += 1
-            now, messages, hurried = self.step * STEP_S, [], self.judge.hurried()
+            now, messages = self.step * STEP_S, []
+            hurried = self.judge.outage_finder.hurried(now - STEP_S)
             for name, period_s in self.periods.items():
                 waited_s = now - self.sent_at[name] + 1e-6
                 if waited_s >= period_s or (name in hurried and waited_s >= 0.2):
@@ -52,7 +53,7 @@ class Simulation:
 
     def outages(self):
         self.judge.finish()
-        return list(self.judge.outages)
+        return list(self.judge.findings.outages)
 
 
 @pytest.mark.parametrize("interval_s", [0.2, 1])
@@ -87,11 +88,11 @@ def test_a_target_that_has_never_answered_is_not_blamed():
 
 def test_why_places_an_open_outage_and_is_ignored_if_it_finds_no_fault():
     judge = Simulation().run(4, ["far"]).judge
-    [outage] = judge.outages
-    judge.diagnosed(outage, "ok", "It is reachable.")
-    judge.diagnosed(outage, "dns_slow", "The lookup took 5 s.")
+    [outage] = judge.findings.outages
+    judge.outage_finder.diagnosed(outage, "ok", "It is reachable.")
+    judge.outage_finder.diagnosed(outage, "dns_slow", "The lookup took 5 s.")
     assert (outage.cause, outage.placed) == (None, False)
-    judge.diagnosed(outage, "path_broken", "Packets vanish.")
+    judge.outage_finder.diagnosed(outage, "path_broken", "Packets vanish.")
     assert (outage.cause, outage.where, outage.placed) == ("path_broken", "path", True)
 
 
@@ -106,7 +107,7 @@ def test_random_loss_is_no_outage_and_hides_none():
         return None if chance.random() < 0.15 and name != "link eth0" else RTT_S
 
     simulation = Simulation().run(200, rtt_s=lossy)
-    assert not simulation.judge.outages
+    assert not simulation.judge.findings.outages
     assert len(simulation.target.probes) == KEPT_PROBES
     assert len(simulation.run(3, ["far"], lossy).run(2).outages()) == 1
 
@@ -133,7 +134,7 @@ def test_a_sleep_and_the_reconnection_after_it_are_no_outage(monotonic_clock_sto
     else:
         simulation.step += round(600 / STEP_S)
     assert not simulation.run(4, BEYOND_THE_GATEWAY).run(2).outages()
-    assert [round(gap.seconds) for gap in simulation.judge.gaps] == [600]
+    assert [round(gap.seconds) for gap in simulation.judge.findings.gaps] == [600]
 
 
 def test_a_network_that_stays_down_after_a_sleep_is_an_outage():
@@ -148,10 +149,10 @@ def test_a_network_that_stays_down_after_a_sleep_is_an_outage():
 )
 def test_a_spike_is_placed_and_names_the_wifi(slow, where):
     simulation = Simulation().run(5)
-    simulation.judge.weak_signal(5, "The signal is weak.")
-    simulation.judge.roamed(5, "aa", "bb")
+    simulation.judge.findings.weak_signal(5, "The signal is weak.")
+    simulation.judge.findings.roamed(5, "aa", "bb")
     simulation.run(2, rtt_s=lambda name, now: 0.15 if name in slow else RTT_S).run(2)
-    [spike] = simulation.judge.spikes
+    [spike] = simulation.judge.findings.spikes
     assert (spike.where, spike.peak_ms, spike.usual_ms) == (where, 150, 1)
     assert spike.summary.endswith("The signal is weak. Wi-Fi roamed from aa to bb.")
     assert not simulation.outages()
@@ -159,18 +160,18 @@ def test_a_spike_is_placed_and_names_the_wifi(slow, where):
 
 def test_one_slow_answer_is_no_spike():
     simulation = Simulation().run(5).run(0.2, rtt_s=lambda name, now: 0.15).run(2)
-    assert not simulation.judge.spikes
+    assert not simulation.judge.findings.spikes
 
 
 def test_a_new_router_is_a_route_change_and_a_load_balancer_is_soon_no_news():
     simulation, chance = Simulation().run(3), random.Random(2)
     simulation.routers["hop 2 to far"] = "10.0.5.1"
-    [change] = simulation.run(6).judge.route_changes
+    [change] = simulation.run(6).judge.findings.route_changes
     assert (change.before, change.after) == (["10.0.0.1", "10.0.1.1"], ["10.0.0.1", "10.0.5.1"])
     for _ in range(60):
         simulation.routers["hop 2 to far"] = chance.choice(["10.0.1.1", "10.0.5.1"])
         simulation.run(2)
-    assert len(simulation.judge.route_changes) <= 3
+    assert len(simulation.judge.findings.route_changes) <= 3
 
 
 def test_percentiles_are_within_one_percent():
