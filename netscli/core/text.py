@@ -78,6 +78,15 @@ def length_of_time(seconds: float) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
+def bit_rate(mbps: float) -> str:
+    """To three significant digits, such as "34.7 kbit/s" or "2.35 Gbit/s"."""
+    bits = float(f"{mbps * 1e6:.3g}")  # Rounded first, so that 999.6 M becomes 1 G.
+    for prefix, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if bits >= size:
+            return f"{bits / size:g} {prefix}bit/s"
+    return f"{bits:.0f} bit/s"
+
+
 def as_ranges(numbers: Iterable[int]) -> list[str]:
     """Such as "22" and "80-90"."""
     runs: list[list[int]] = []

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from netscli.core.text import bit_rate
 from netscli.features.speed.results import Direction, SpeedFinding, SpeedVerdict, Throughput
 
 BUFFERBLOAT_MS = 60  # Added delay at which calls and games begin to suffer.
@@ -30,10 +31,6 @@ class SpeedEvidence(Struct, frozen=True, kw_only=True):
 
 def megabits_per_second(count: float, seconds: float) -> float:
     return round(count * 8 / seconds / 1e6, 3)
-
-
-def rate_text(mbps: float) -> str:
-    return f"{mbps:,.0f} Mbit/s" if mbps >= 100 else f"{mbps:.3g} Mbit/s"
 
 
 def delay_text(ms: float) -> str:
@@ -138,7 +135,7 @@ def _small_window(evidence: SpeedEvidence) -> Iterator[SpeedFinding]:
                 "small_window",
                 f"The {test.direction} keeps only about {window_kb:,.0f} kB in flight on a "
                 f"connection, too little for a round trip of {delay_text(evidence.idle_ms)}: "
-                f"more streams reached {rate_text(test.parallel_mbps)}.",
+                f"more streams reached {bit_rate(test.parallel_mbps)}.",
                 f"Raise the TCP receive buffer on {receiver} and the send buffer on {sender}, "
                 "or look for a limit on each connection.",
             )

@@ -18,10 +18,10 @@ from netscli.core.protocols.iperf3 import Control, ErrorCode, Parameters, State
 from netscli.core.run import TICK_S, Run
 from netscli.core.system import backend, poller
 from netscli.core.targets import Span
-from netscli.core.text import counted
+from netscli.core.text import bit_rate, counted
 from netscli.core.threads import Task
 from netscli.features.speed.results import SpeedClientServed, SpeedServerReady
-from netscli.features.speed.rules import megabits_per_second, rate_text
+from netscli.features.speed.rules import megabits_per_second
 from netscli.features.speed.spec import MAX_DURATION_S, MAX_MEGABYTES, MAX_STREAMS
 from netscli.features.speed.streams import Streams
 
@@ -144,7 +144,7 @@ class ServedTest:
         with suppress(SessionError):
             control.expect(State.IPERF_DONE)
         received = sum(stream.bytes for stream in (theirs if asked.reverse else ours).streams)
-        rate = rate_text(megabits_per_second(min(received, streams.total_bytes), streams.seconds))
+        rate = bit_rate(megabits_per_second(min(received, streams.total_bytes), streams.seconds))
         return (
             f"{'download' if asked.reverse else 'upload'} at {rate} for {streams.seconds:.1f} s, "
             f"{counted(asked.parallel, 'stream')}"

@@ -2,13 +2,14 @@
 
 from netscli.core.events import Event
 from netscli.core.results import Outcome
+from netscli.core.text import bit_rate
 from netscli.features.speed.results import (
     SpeedClientServed,
     SpeedReport,
     SpeedServerReady,
     Throughput,
 )
-from netscli.features.speed.rules import delay_text, rate_text
+from netscli.features.speed.rules import delay_text
 from netscli.features.speed.spec import SpeedArgs
 from netscli.output.cells import Cell, Column
 from netscli.output.screen import Screen
@@ -36,7 +37,7 @@ class SpeedView(View[SpeedArgs, SpeedReport | None]):
         screen.facts(
             [
                 ("Server", report.target),
-                ("Link", report.link_mbps and f"{report.interface}, {rate_text(report.link_mbps)}"),
+                ("Link", report.link_mbps and f"{report.interface}, {bit_rate(report.link_mbps)}"),
                 ("Verdict", (verdict.cause, "green" if verdict.cause == "ok" else "yellow")),
                 ("Why", verdict.summary),
                 ("Next", " ".join(steps)),
@@ -49,7 +50,7 @@ def _row(test: Throughput) -> tuple[Cell, ...]:
     latency, lost = test.loaded_latency_ms, test.retransmissions
     return (
         test.direction,
-        rate_text(test.mbps),
+        bit_rate(test.mbps),
         None if latency is None else delay_text(latency),
         None if lost is None else f"{lost:,} ({test.retransmitted_pct:.2f}%)",
     )

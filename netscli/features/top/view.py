@@ -9,7 +9,7 @@ from rich.text import Text
 
 from netscli.core.events import Event
 from netscli.core.results import Outcome
-from netscli.core.text import host_and_port, printable
+from netscli.core.text import bit_rate, host_and_port, printable
 from netscli.features.top.results import ConversationRate, ProcessRate, RatesMeasured, TopReport
 from netscli.features.top.run import is_live
 from netscli.features.top.spec import TopArgs
@@ -168,9 +168,4 @@ def _process(row: ProcessRate) -> Cell:
 def _rate(mbps: float | None) -> str | None:
     if mbps is None:
         return None
-    if not mbps:
-        return "0"
-    value, unit = (
-        (mbps / 1000, "G") if mbps >= 1000 else (mbps, "M") if mbps >= 1 else (mbps * 1000, "k")
-    )
-    return f"{value:.{0 if value >= 100 else 1}f} {unit}bit/s"
+    return bit_rate(mbps) if mbps else "0"

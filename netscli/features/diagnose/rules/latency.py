@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from ipaddress import ip_address
 from statistics import median
 
+from netscli.core.text import bit_rate
 from netscli.features.diagnose.evidence.host import Evidence
 from netscli.features.diagnose.evidence.path import Probe
 from netscli.features.diagnose.rules.assessment import NO_ANSWERS, Assessment, failed, in_ms, passed
@@ -18,7 +19,7 @@ def own_traffic(evidence: Evidence) -> str | None:
     if not load or max(load.sent, load.received) < HEAVY_BITS_A_SECOND:
         return None
     direction = "sending" if load.sent > load.received else "receiving"
-    return f"{direction} {max(load.sent, load.received) / 1e6:.1f} Mbit/s"
+    return f"{direction} {bit_rate(max(load.sent, load.received) / 1e6)}"
 
 
 def assess_latency(evidence: Evidence) -> Assessment:
