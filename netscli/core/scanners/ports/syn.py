@@ -7,7 +7,6 @@ each SYN-ACK for us, since no socket of its own is waiting for one.
 import os
 import socket
 import struct
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
@@ -19,18 +18,18 @@ from netscli.core.policy import Target
 from netscli.core.protocols import icmp_unreachable
 from netscli.core.protocols.packet_socket import DROP, attach_filter
 from netscli.core.protocols.sockets import BareSocket, nonblocking_socket
-from netscli.core.protocols.tcp_syn import ACK, RST, SYN, SYN_BYTES, syn_builder
+from netscli.core.protocols.tcp_syn import SYN_BYTES, syn_builder
 from netscli.core.scanners.ports.host_scan import Burst, HostScan, PortAnswer
 from netscli.core.scanners.ports.sender_thread import SecondSender
+from netscli.core.scanners.ports.syn_flights import COPY, Reply, SynFlights
 from netscli.core.system import backend, poller
 from netscli.core.system.mmsg import PacketBatch
 
-COPY = 2**16
 SHARED_BURST = 64  # A smaller one is sent before a second thread could wake.
 FIRST_SENDERS_SHARE = 0.45  # It has the answers to read as well.
 REPLY_BYTES = 80  # The longest IPv4 header, and a TCP header.
 
-_REPLY = struct.Struct("!H6xIxB")  # Its port, what it acknowledges, its flags.
+_REPLY = struct.Struct("!H6xIxB")
 _QUOTE = struct.Struct("!H2xI")  # Our port and sequence number, inside an ICMP error.
 
 
@@ -59,7 +58,7 @@ class SynTransport:
         return sum(len(host.flights) for host in self._hosts.values())
 
     def overtaken(self, now: float) -> int:
-        return sum(host.overtaken(now) for host in self._hosts.values())
+        return sum(host.flights.overtaken(now) for host in self._hosts.values())
 
     def send(self, scan: HostScan, ports: Iterator[int]) -> None:
         if scan not in self._hosts:
@@ -79,7 +78,7 @@ class SynTransport:
         return {host.scan for host in hosts}
 
     def expire(self, now: float) -> set[HostScan]:
-        return {scan for scan, host in self._hosts.items() if host.expire(now)}
+        return {scan for scan, host in self._hosts.items() if host.flights.expire(now)}
 
     def close(self) -> None:
         self._second.close()
@@ -102,9 +101,7 @@ class _HostSocket:
 
     def __init__(self, scan: HostScan, replies: PacketBatch) -> None:
         self.scan, target, self._replies = scan, scan.target, replies
-        # By sequence number, counted from the base: the port, plus COPY for each copy in flight.
-        self.flights: dict[int, Burst] = {}
-        self._delivered_to = 0.0  # When the latest burst that has had an answer was sent.
+        self.flights = SynFlights(scan)
         self._base = int.from_bytes(os.urandom(4)) >> 1
         with ExitStack() as resources:
             # Holding the port keeps a real connection from being given it.
@@ -123,7 +120,7 @@ class _HostSocket:
         # A batch cannot say why it stopped. What it left is put back, and the first goes alone.
         for port in islice(ports, 1 if length_hint(ports) >= SHARED_BURST else None):
             self._send_one(port, burst)
-        if not (numbers := self._enter(list(ports), burst)):
+        if not (numbers := self.flights.enter(list(ports), burst)):
             return
         if self.scan.is_retrying:  # Canaries must keep their places among the retries.
             unsent = numbers[batch.send(self.sock, self._packets(numbers)) :]
@@ -134,17 +131,7 @@ class _HostSocket:
             sent = batch.send(self.sock, self._packets(ours))
             self.receive()
             unsent = [*ours[sent:], *theirs[sent_by_second() :]]
-        self.scan.put_back([number % COPY for number in unsent if self.flights.pop(number, None)])
-
-    def _enter(self, ports: Sequence[int], burst: Burst) -> list[int]:
-        """Note the probes as in flight, and return their numbers."""
-        flights, numbers = self.flights, []
-        for number in ports:
-            while number in flights:
-                number += COPY
-            flights[number] = burst
-            numbers.append(number)
-        return numbers
+        self.scan.put_back([number % COPY for number in unsent if self.flights.remove(number)])
 
     def _packets(self, numbers: Sequence[int]) -> bytes:
         build_syn, base = self._build_syn, self._base
@@ -152,41 +139,21 @@ class _HostSocket:
 
     def _send_one(self, port: int, burst: Burst) -> None:
         while True:
-            (number,) = self._enter([port], burst)
+            (number,) = self.flights.enter([port], burst)
             try:
                 self.sock.send(self._packets([number]))
                 return
             except OSError:
-                del self.flights[number]
+                self.flights.remove(number)
                 # Linux also fails a send to report an ICMP error for an earlier one.
                 if not self._read_errors():
                     raise
 
     def receive(self) -> None:
-        scan, flights, first = self.scan, self.flights, self._base + 1
-        refused: defaultdict[Burst, list[int]] = defaultdict(list)
-        for port, acknowledged, flags in self._read_replies():
-            number = acknowledged - first
-            if number % COPY != port:
-                continue
-            if flags & RST:
-                if burst := flights.pop(number, None):
-                    refused[burst].append(port)
-            elif flags & (SYN | ACK) == SYN | ACK:
-                if burst := flights.pop(number, None):
-                    self._delivered_to = max(self._delivered_to, burst.sent_at)
-                    scan.answered(
-                        port, PortAnswer("open", "syn-ack", burst.round_trip_s(clock.now()))
-                    )
-                elif number == port and port not in scan.answers:  # Late, but still true.
-                    scan.record(port, PortAnswer("open", "syn-ack"))
-        now = clock.now()
-        for burst, ports in refused.items():
-            self._delivered_to = max(self._delivered_to, burst.sent_at)
-            scan.refused(ports, burst.round_trip_s(now))
+        self.flights.answered(self._read_replies(), self._base + 1)
 
-    def _read_replies(self) -> list[tuple[int, int, int]]:
-        replies: list[tuple[int, int, int]] = []
+    def _read_replies(self) -> list[Reply]:
+        replies: list[Reply] = []
         for _ in range(MAX_IN_FLIGHT):
             try:
                 replies += _parse_replies(self._replies.receive(self.sock), self.scan.target)
@@ -197,43 +164,19 @@ class _HostSocket:
                 break
         return replies
 
-    def overtaken(self, now: float) -> int:
-        """As with TCP's selective ACKs, an answer shows that what went before it is in no queue.
-
-        Half the wait must still pass, so a firewall sees at most twice the rate of the first round.
-        """
-        if not self.scan.seems_firewalled:
-            return 0
-        return len(self._sent_by(min(self._delivered_to, now - self.scan.wait_s / 2)))
-
-    def _sent_by(self, moment: float) -> list[int]:
-        numbers = []
-        for number, burst in self.flights.items():  # Oldest first.
-            if burst.sent_at > moment:
-                break
-            numbers.append(number)
-        return numbers
-
-    def expire(self, now: float) -> bool:
-        overdue = self._sent_by(now - self.scan.wait_s)
-        for number in overdue:
-            del self.flights[number]
-            self.scan.timed_out(number % COPY)
-        return bool(overdue)
-
     def _read_errors(self) -> bool:
         found = False
         while icmp := icmp_unreachable.queued_error(self.sock):
             found = True
             own_port, sequence = _QUOTE.unpack(icmp.quoted_payload[:8].ljust(8))
             number = sequence - self._base
-            if own_port == self._port and (burst := self.flights.pop(number, None)):
+            if own_port == self._port and (burst := self.flights.remove(number)):
                 rtt_s = burst.round_trip_s(clock.now())
                 self.scan.answered(number % COPY, PortAnswer("filtered", icmp.reason, rtt_s))
         return found
 
 
-def _parse_replies(packets: bytes, target: Target) -> list[tuple[int, int, int]]:
+def _parse_replies(packets: bytes, target: Target) -> list[Reply]:
     starts, unpack = range(0, len(packets), REPLY_BYTES), _REPLY.unpack_from
     if target.is_ipv6:  # Its sockets are not given the IP header.
         return [unpack(packets, start) for start in starts]
