@@ -17,13 +17,16 @@ from netscli.core.target_tables import (
     choose_column,
     column_holds,
     find_mask_column,
+    find_size_columns,
     find_table,
     heading_matches,
     is_address,
     named_column,
     normalised,
+    resembles_a_length,
     resembles_an_address,
     rows_of,
+    slash_lengths,
 )
 from netscli.core.targets import (
     MAX_ADDRESSES,
@@ -135,9 +138,9 @@ def _read_table(
     takes_names = heading_matches(heading, NAME_HEADINGS) or not column_holds(
         table, chosen, is_address
     )
-    mask_column = find_mask_column(table, chosen)
+    mask_column, size_columns = find_mask_column(table, chosen), find_size_columns(table)
     targets: dict[str, None] = {}
-    skipped, bad_masks = [], []
+    skipped, bad_masks, unclear_sizes = [], [], []
     for number, cells in rows:
         if number <= table.heading_line or cells == table.headings:
             continue
@@ -151,11 +154,14 @@ def _read_table(
             if len(words) > 1 and not all(map(is_address, words)):
                 raise InvalidInput(f"{quoted(cell)} holds more than addresses.")
             mask = cell_of(cells, mask_column) if mask_column is not None else ""
-            if mask and len(words) == 1 and "/" not in cell and is_address(cell):
-                if masked := _with_mask(words[0], mask):
+            if len(words) == 1 and "/" not in cell and is_address(cell):
+                masks = [mask] if mask else slash_lengths(cells)
+                if masked := _with_one_mask(words[0], masks):
                     words = [masked]
-                else:
+                elif masks:
                     bad_masks.append(number)
+                elif any(resembles_a_length(cell_of(cells, index)) for index in size_columns):
+                    unclear_sizes.append(number)
             for word in words:
                 require_no_mask(word)
                 parse_target(word)
@@ -172,11 +178,26 @@ def _read_table(
             f"Took the address alone from {_lines(bad_masks)} of {name}: the mask is not valid. "
             "Write it like 24 or 255.255.255.0."
         )
+    if unclear_sizes:
+        found.warnings.append(
+            f"Took the address alone from {_lines(unclear_sizes)} of {name}: the size could be "
+            "a prefix length or a count. For a subnet, write it like /24."
+        )
     return found
 
 
 def _lines(numbers: Sequence[int]) -> str:
     return f"line{'s' * (len(numbers) > 1)} {some_of(numbers)}"
+
+
+def _with_one_mask(address: str, masks: Sequence[str]) -> str | None:
+    meanings = {_as_host(masked) for mask in masks if (masked := _with_mask(address, mask))}
+    if len(meanings) > 1:
+        raise InvalidInput(
+            f"This could mean {some_of(sorted(meanings), separator=' or ')}. "
+            "Give the column that applies the heading Mask."
+        )
+    return next(iter(meanings), None)
 
 
 def _with_mask(address: str, mask: str) -> str | None:

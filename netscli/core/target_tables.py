@@ -27,6 +27,8 @@ _ADDRESS_HEADINGS = (
 )
 NAME_HEADINGS = (r"fqdn|dnsname", r"hosts?|hostnames?|targets?", r"name|device(name)?|server")
 _MASK_HEADING = re.compile(r".*(maske?|wildcard)|prefix(len|length)?|cidr|bits")
+_SIZE_HEADING = re.compile(r"(sub)?(net|network|block|prefix|range)?(size|length|len)|slash|subnet")
+_SLASH_LENGTH = re.compile(r"/ ?\d{1,3}([.,]0+)?(\s|$)")
 _OTHER_HOSTS_HEADING = re.compile(
     r"gateway|gw\d*$|router$|nexthop|dns|nameserver|ntp|dhcpserver|broadcast|version|firmware"
 )
@@ -142,11 +144,22 @@ def named_column(table: Spreadsheet, column: str, name: str) -> int:
 def find_mask_column(table: Spreadsheet, chosen: int) -> int | None:
     for index, heading in enumerate(table.headings):
         is_length = _MASK_HEADING.fullmatch(normalised(heading)) and column_holds(
-            table, index, _is_length
+            table, index, resembles_a_length
         )
         if index != chosen and (is_length or column_holds(table, index, is_mask)):
             return index
     return None
+
+
+def find_size_columns(table: Spreadsheet) -> list[int]:
+    """Those in which 24 could be a prefix length, or a number of addresses."""
+    keys = map(normalised, table.headings)
+    return [index for index, key in enumerate(keys) if _SIZE_HEADING.fullmatch(key)]
+
+
+def slash_lengths(cells: Sequence[str]) -> list[str]:
+    """A cell such as /24 is a prefix length under any heading."""
+    return [cell_of(cells, index) for index, cell in enumerate(cells) if _SLASH_LENGTH.match(cell)]
 
 
 def rows_of(lines: Sequence[str], delimiter: str, name: str) -> Iterator[NumberedRow]:
@@ -196,6 +209,6 @@ def resembles_an_address(text: str) -> bool:
     return bool(re.match(r"[0-9]{1,4}(\.[0-9]{1,4}){3}", text)) or is_address(text)
 
 
-def _is_length(text: str) -> bool:
+def resembles_a_length(text: str) -> bool:
     """True for a mistyped length too, so that it gives a warning and is not ignored."""
     return bool(re.match(r"/? ?\d", text)) and not resembles_an_address(text)

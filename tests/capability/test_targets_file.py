@@ -52,6 +52,7 @@ def test_a_file_saved_on_windows_gives_the_same_targets(tmp_path, encoding):
         (b"Name,Old,New\nsw1,10.0.0.1,10.0.1.1\n", "addresses in the columns 'Old', 'New'"),
         (b"Name,IP\nsw1,10.0.0.1\nsw2,10.0.0.300\n", "Line 3 of .*10.0.0.300"),
         (b'IP,Note\n10.0.0.3,x\n10.0.0.1,"open\n10.0.0.2,x\n', "not valid CSV"),
+        (b"Network,Old,New\n10.0.0.0,/24,/23\n", "Line 2 of .*10.0.0.0/23 or 10.0.0.0/24"),
         (b"Room,Gateway\n4,10.0.0.1\n", "no addresses or host names"),
         pytest.param(b"\n" * 3_000_000, "the limit is 262,144", id="many lines"),
         (b"# nothing yet\n", "lists no targets"),
@@ -78,6 +79,16 @@ HOSTS = ["10.0.0.5", "10.0.0.6"]
         ("Inventory\nIP address\n10.0.0.5\n10.0.0.6", HOSTS),
         ("VLAN,Network,Netmask\n7,10.0.7.0,255.255.255.0", ["10.0.7.0/24"]),
         ("VLAN,Network,Prefix length\n7,10.0.7.0,/25", ["10.0.7.0/25"]),
+        ("Network,Size\n10.0.7.0,/24\n10.0.8.0, / 25", ["10.0.7.0/24", "10.0.8.0/25"]),
+        ("Größe;IP\n/24;10.0.0.5\n/24;10.0.0.6", HOSTS),
+        ("Network,IPv6 size,IPv4 size\n10.0.7.0,/64,/24", ["10.0.7.0/24"]),
+        ("Network,Parent,Mask\n10.0.0.0,/16,24", ["10.0.0.0/24"]),
+        ("IP,Path\n10.0.0.0,/24/index.html", ["10.0.0.0"]),
+        pytest.param(
+            "IP,Note\n" + "10.0.0.5,x\n" * 300 + "10.0.7.0,/24",
+            ["10.0.0.5", "10.0.7.0/24"],
+            id="one late length",
+        ),
         ("Network,Prefix length\n10.0.7.0,25.0\n10.0.8.0,", ["10.0.7.0/25", "10.0.8.0"]),
         ('"record_type","value","server"\n"A","10.0.0.5","10.0.0.1"', ["10.0.0.5"]),
         ("Title\nIP; Addresses; First seen\n10.0.0.5; fd00::5; May\n;;\n10.0.0.6;;", HOSTS),
@@ -120,6 +131,22 @@ def test_a_mask_that_is_not_valid_is_dropped_aloud(mask):
     found = read_targets(f"Network,Mask\n10.0.7.0,{mask}\n10.0.8.0,24", "f")
     assert found.targets == ["10.0.7.0", "10.0.8.0/24"]
     assert found.warnings[0].startswith("Took the address alone from line 2 of f: the mask")
+
+
+@pytest.mark.parametrize(
+    ("size", "cause"),
+    [
+        ("24", "the size could be"),
+        ("256", "the size could be"),
+        ("/33", "the mask is not valid"),
+        ("/24 (254 hosts)", "the mask is not valid"),
+    ],
+)
+def test_a_size_that_is_not_plainly_a_length_is_dropped_aloud(size, cause):
+    found = read_targets(f"Network,Size\n10.0.7.0,{size}\n10.0.8.0,/24", "f")
+    assert found.targets == ["10.0.7.0", "10.0.8.0/24"]
+    [warning] = found.warnings
+    assert warning.startswith(f"Took the address alone from line 2 of f: {cause}")
 
 
 @pytest.mark.parametrize("sign", ";|")
