@@ -22,6 +22,7 @@ from netscli import __version__
 from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, NetscliError
 from netscli.core.run import TICK_S, Run
+from netscli.core.system import trust
 from netscli.core.text import capped, printable, quoted
 from netscli.core.threads import Task
 from netscli.settings.endpoint import Endpoint
@@ -341,9 +342,9 @@ def _verification(endpoint: Endpoint) -> ssl.SSLContext | bool:
     if not (endpoint.verify and endpoint.ca_bundle):
         return endpoint.verify
     try:
-        return ssl.create_default_context(cafile=endpoint.ca_bundle)
-    except OSError:
-        raise InvalidInput(f"{endpoint.prefix}_CA_BUNDLE holds no PEM certificate.") from None
+        return trust.client_context(trust.read_authorities(endpoint.ca_bundle))
+    except InvalidInput as error:
+        raise InvalidInput(f"{endpoint.prefix}_CA_BUNDLE: {error}") from None
 
 
 def _retry_after_s(reply: _Reply) -> int:

@@ -2,6 +2,7 @@ import logging
 import re
 import ssl
 import threading
+from textwrap import indent
 
 import pytest
 
@@ -161,12 +162,45 @@ def test_a_write_that_never_connected_says_that_nothing_was_written(run):
         client(server).write("POST", SITES, run, json={})
 
 
-def test_a_private_certificate_needs_its_bundle_or_verification_off(run, alone):
+@pytest.fixture
+def private(run, alone):
+    """A server, and its self-signed certificate."""
     pem = daemons.certificate(alone, "localhost")
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
     with StandIn(lambda seen: (200, 1), tls) as server:
-        with pytest.raises(CouldNotTest, match="NETBOX_CA_BUNDLE"):
-            client(server).get(SITES, run)
-        assert client(server, NETBOX_CA_BUNDLE=str(pem)).get(SITES, run) == 1
-        assert client(server, VERIFY_SSL="Off").get(SITES, run) == 1
+        yield server, pem
+
+
+def test_a_private_certificate_needs_its_bundle_or_verification_off(run, private):
+    server, pem = private
+    with pytest.raises(CouldNotTest, match="NETBOX_CA_BUNDLE"):
+        client(server).get(SITES, run)
+    assert client(server, NETBOX_CA_BUNDLE=str(pem)).get(SITES, run) == 1
+    assert client(server, VERIFY_SSL="Off").get(SITES, run) == 1
+
+
+def test_a_bundle_is_read_as_a_ca_file_is(run, alone, private):
+    server, pem = private
+    other, own = daemons.certificate(alone, "other.test").read_text(), pem.read_text()
+    pem.write_text(other + indent(own, "    "))
+    assert client(server, NETBOX_CA_BUNDLE=str(pem)).get(SITES, run) == 1
+    pem.write_text(other + indent(own, "# "))
+    with pytest.raises(CouldNotTest, match="NETBOX_CA_BUNDLE"):
+        client(server, NETBOX_CA_BUNDLE=str(pem)).get(SITES, run)
+    pem.write_text(other + own[:200])
+    with pytest.raises(InvalidInput, match=r"NETBOX_CA_BUNDLE: Certificate 2 of .* is cut short"):
+        client(server, NETBOX_CA_BUNDLE=str(pem))
+
+
+def test_a_bundle_may_say_what_a_certificate_is_trusted_for(run, alone, private):
+    server, pem = private
+
+    def get(option):
+        bundle = alone.folder / "bundle.pem"
+        alone.run("openssl", "x509", "-in", pem, option, "serverAuth", "-out", bundle)
+        return client(server, NETBOX_CA_BUNDLE=str(bundle)).get(SITES, run)
+
+    assert get("-addtrust") == 1
+    with pytest.raises(CouldNotTest, match="NETBOX_CA_BUNDLE"):
+        get("-addreject")

@@ -12,8 +12,7 @@ from netscli.core.text import read_saved_text
 
 log = DebugLog(__name__)
 
-_BEGIN, _END = "-----BEGIN CERTIFICATE-----", "-----END CERTIFICATE-----"
-_BODY = re.compile(rf"([\sA-Za-z0-9+/=]+){_END}")
+_BEGIN = re.compile(r"-----BEGIN ((?:TRUSTED |X509 )?CERTIFICATE)-----([\sA-Za-z0-9+/=]*)")
 
 
 def read_authorities(path: Path) -> str:
@@ -21,14 +20,15 @@ def read_authorities(path: Path) -> str:
     text = read_saved_text(path, errors="replace", save_as="PEM (Base-64), not DER or PKCS #12")
     text = "\n".join(line.partition("#")[0] for line in text.splitlines())
     pem = ""
-    for number, block in enumerate(text.split(_BEGIN)[1:], 1):
-        if not (body := _BODY.match(block)):
+    for number, block in enumerate(_BEGIN.finditer(text), 1):
+        label, body = block.groups()
+        if not text.startswith(end := f"-----END {label}-----", block.end()):
             raise InvalidInput(
                 f"Certificate {number} of {path} is cut short or damaged. Copy it again."
             )
-        pem += "\n".join([_BEGIN, *body[1].split(), _END, ""])
+        pem += "\n".join([f"-----BEGIN {label}-----", *body.split(), end, ""])
     try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
+        _load(ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), pem)
     except (ssl.SSLError, ValueError):
         raise InvalidInput(
             f"{path} holds no certificate that can be read. Give the authority's, in PEM."
@@ -43,7 +43,7 @@ def client_context(authorities: str | None = None) -> ssl.SSLContext:
     if uses_openssl:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         if authorities:
-            context.load_verify_locations(cadata=authorities)
+            _load(context, authorities)
         else:
             context.load_default_certs()
     else:
@@ -52,6 +52,18 @@ def client_context(authorities: str | None = None) -> ssl.SSLContext:
         context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # A trusted intermediate will do.
     return context
+
+
+def _load(context: ssl.SSLContext, pem: str) -> None:
+    if "BEGIN TRUSTED" not in pem:
+        context.load_verify_locations(cadata=pem)
+        return
+    # These also say what each is trusted or distrusted for. `ssl` reads them only from a file.
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "authorities.pem")).write_text(pem, encoding="ascii")
+        context.load_verify_locations(path)
 
 
 def _openssl_has_the_store() -> bool:
