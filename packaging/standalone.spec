@@ -18,6 +18,7 @@ UNUSED = ["pip", "pkg_resources", "setuptools", "distutils", "tkinter", "unittes
 EXTRAS = ["starlette", "textual", "uvicorn"]  # Even if the building environment has them.
 # These stay source files, so that a user can replace them, as their licence requires.
 UNDER_THE_LGPL = ["icmplib"]
+FOUND_BY_FOLDER = ["netscli.features"]
 
 
 def python_licence():
@@ -65,7 +66,8 @@ analysis = Analysis(
         (Path(SPECPATH, "GPL-3.0.txt"), "licenses/icmplib-gpl-3.0"),
     ],
     excludes=UNDER_THE_GPL + UNUSED + EXTRAS,
-    module_collection_mode=dict.fromkeys(UNDER_THE_LGPL, "py"),
+    module_collection_mode=dict.fromkeys(UNDER_THE_LGPL, "py")
+    | dict.fromkeys(FOUND_BY_FOLDER, "pyz+py"),
 )
 # direct_url.json holds a path on the machine that built this.
 files = [each for each in analysis.datas if Path(each[0]).name != "direct_url.json"]

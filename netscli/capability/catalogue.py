@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import TypeVar
 
 from netscli.capability import index
@@ -14,10 +15,9 @@ FRONT_ENDS = ("netscli.cli", "netscli.mcp", "netscli.flows", "netscli.tui")
 
 
 def feature_packages() -> list[str]:
-    import pkgutil  # A command that is in the index starts without it.
-
-    folders = pkgutil.iter_modules(import_module(FEATURES).__path__)
-    return sorted(f"{FEATURES}.{folder.name}" for folder in folders)
+    """By their folders, since pkgutil would load `inspect`, which is slow."""
+    specs = Path(import_module(FEATURES).__path__[0]).glob("*/spec.py")
+    return sorted(f"{FEATURES}.{spec.parent.name}" for spec in specs)
 
 
 def packages_with_tools(toolsets: Sequence[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """JSON-RPC 2.0 messages."""
 
 import codecs
-import json
 from contextlib import suppress
 from typing import Any
 
@@ -57,6 +56,8 @@ def decode(line: bytes) -> Any:
 
 def id_of_refused(line: bytes) -> RequestId:
     """A lone surrogate or 1e999 is JSON, though we refuse it. Its sender is waiting on this id."""
+    import json  # Nothing else needs it at start-up.
+
     with suppress(ValueError, RecursionError):
         found = id_of(json.loads(line.decode("utf-8-sig"), parse_int=_short_integer))
         msgspec.json.encode(found)  # The id may be where the surrogate is.
