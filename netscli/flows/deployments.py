@@ -14,6 +14,7 @@ from prefect.schedules import Cron, Interval, Schedule
 from prefect.types.entrypoint import EntrypointType
 from prefect.workers.process import ProcessWorker
 
+from netscli.core.durations import parse_seconds
 from netscli.core.errors import InvalidInput
 from netscli.core.ports import parse_ports
 from netscli.core.run import TICK_S, Run
@@ -24,7 +25,6 @@ from netscli.flows import site as flows
 from netscli.flows.results import TAG, Registered, key_of, pool_of
 from netscli.flows.server import connected
 from netscli.integrations.site_names import parse_site_name
-from netscli.inventory.since import parse_seconds
 from netscli.settings.integrations import Backend
 
 SHORTEST_INTERVAL_S, LONGEST_INTERVAL_S = 60, 366 * 86_400

@@ -2,18 +2,9 @@ from typing import Annotated
 
 from netscli.capability import TABULAR, Capability, Command, Effects, Function, Group, Tool
 from netscli.capability.parameters import Args, InCommand, InTool
-from netscli.core.errors import InvalidInput
-from netscli.core.text import quoted
+from netscli.core.durations import parse_duration
 from netscli.features.history.events import DevicesChanged
 from netscli.features.listen import results
-from netscli.inventory.since import parse_length
-
-
-def parse_duration(text: str) -> float:
-    seconds = parse_length(text)
-    if not seconds:
-        raise InvalidInput(f"{quoted(text)} is not a length of time, such as 90 or 5m")
-    return seconds
 
 
 class ListenArgs(Args, kw_only=True):

@@ -3,24 +3,11 @@ from typing import Annotated
 from netscli.capability import STRUCTURED, Capability, Command, Effects, Function, Group, Tool
 from netscli.capability.common import IpVersion
 from netscli.capability.parameters import Args, InCommand, InTool, Only
-from netscli.core.errors import InvalidInput, UsageError
-from netscli.core.text import quoted
+from netscli.core.durations import parse_duration
+from netscli.core.errors import UsageError
 from netscli.features.monitor import events
 from netscli.features.monitor.results import MonitorReport
 from netscli.features.notify.events import NotificationFailed
-from netscli.inventory.since import parse_length, parse_seconds
-
-
-def parse_time(text: str) -> float:
-    """Seconds, from such as 90, 200ms or 1h30m."""
-    words = text.strip().lower()
-    if words.endswith("ms"):
-        seconds = (parse_seconds(f"{words.removesuffix('ms')}s") or 0) / 1000
-    else:
-        seconds = parse_length(words) or 0
-    if not seconds or not any(character.isdigit() for character in words):
-        raise InvalidInput(f"{quoted(text)} is not a length of time, such as 200ms, 90 or 8h")
-    return seconds
 
 
 class MonitorArgs(Args, kw_only=True):
@@ -36,7 +23,7 @@ class MonitorArgs(Args, kw_only=True):
         InTool("duration", type=float, default=20, help="Seconds, up to 86400. Default: 20"),
         InCommand(
             "--duration",
-            read=parse_time,
+            read=parse_duration,
             default=None,
             metavar="TIME",
             help="Such as 90 or 8h (default: until Ctrl-C)",
@@ -47,7 +34,11 @@ class MonitorArgs(Args, kw_only=True):
         "Seconds between probes",
         InTool("interval", help="Seconds between probes. Default: 1"),
         InCommand(
-            "--interval", read=parse_time, default="1s", metavar="TIME", help="Such as 200ms or 5"
+            "--interval",
+            read=parse_duration,
+            default="1s",
+            metavar="TIME",
+            help="Such as 200ms or 5",
         ),
     ] = 1
     ip_version: IpVersion = None

@@ -2,9 +2,9 @@
 
 import re
 
+from netscli.core.durations import parse_length
 from netscli.core.errors import InvalidInput
 from netscli.core.text import quoted
-from netscli.inventory.since import parse_length
 
 MIN_INTERVAL_MS = 10
 LEAST_WAIT_MS, MOST_WAIT_MS = 10, 600_000
@@ -65,8 +65,5 @@ def _tidy(text: str) -> str:
 
 
 def _milliseconds(word: str) -> int | None:
-    if word.endswith("ms"):
-        number = word.removesuffix("ms").rstrip()
-        return round(float(number)) if _NUMBER.fullmatch(number) else None
     seconds = parse_length(word) if word[:1].isdecimal() else None
     return None if seconds is None else round(seconds * 1000)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from netscli.capability import TABULAR, Capability, Command, Effects, Function, Group, Tool
 from netscli.capability.parameters import Args, InCommand, InTool, Only
-from netscli.features.listen.spec import parse_duration
+from netscli.core.durations import parse_duration
 from netscli.features.top.results import RatesMeasured, TopReport
 
 

@@ -3,12 +3,12 @@ from typing import Annotated
 from netscli.capability import Capability, Command, Function, Group
 from netscli.capability.common import Ports, ScanningArgs
 from netscli.capability.parameters import InCommand, Only
+from netscli.core.durations import parse_length
 from netscli.core.errors import InvalidInput
 from netscli.core.events import Event
 from netscli.features.history.events import DevicesChanged
 from netscli.features.notify.events import NotificationFailed
 from netscli.inventory.results import InventoryChange
-from netscli.inventory.since import parse_length
 
 
 class RoundFinished(Event, frozen=True):

@@ -4,13 +4,11 @@ import random
 
 import pytest
 
-from netscli.core.errors import InvalidInput
 from netscli.features.monitor.histogram import Histogram
 from netscli.features.monitor.hops import Hops
 from netscli.features.monitor.judge import Judge
 from netscli.features.monitor.placement import Subject
 from netscli.features.monitor.series import KEPT_PROBES, ProbeReply, ProbeSeries, Sent
-from netscli.features.monitor.spec import parse_time
 from netscli.features.monitor.view import sparkline
 
 STEP_S, RTT_S = 0.1, 0.001
@@ -181,23 +179,6 @@ def test_percentiles_are_within_one_percent():
         histogram.add(rtt)
     for percent in (50, 95, 99):
         assert histogram.percentile(percent) == pytest.approx(rtts[50 * percent - 1], rel=0.011)
-
-
-def test_lengths_of_time_are_read_as_people_type_them():
-    typed = {"8h": 28_800, "90": 90, "200ms": 0.2, "1h30m": 5400, "0.5": 0.5, " 250 MS ": 0.25}
-    assert {text: parse_time(text) for text in typed} == typed
-
-
-def test_any_other_text_is_refused_as_invalid_input():
-    chance = random.Random(4)
-    for text in ("", "0", "ms", "-1", "nan", "inf"):
-        with pytest.raises(InvalidInput):
-            parse_time(text)
-    for _ in range(2000):
-        try:
-            assert parse_time("".join(chance.choices("019.mshd -e²", k=chance.randrange(7)))) > 0
-        except InvalidInput:
-            continue
 
 
 def test_a_sparkline_shows_delay_and_loss():
