@@ -1,5 +1,7 @@
 """What each command loads. On a slow processor, imports decide how long a short command takes."""
 
+import sys
+
 import pytest
 
 from netscli import __version__
@@ -11,6 +13,8 @@ SLOW = {
     *("jinja2", "logging", "platformdirs", "psutil", "pymanuf", "pyroute2", "rich.console"),
     *("scapy", "sqlite3", "ssl", "tempfile", "textual", "yaml"),
 }
+if sys.version_info >= (3, 14):
+    SLOW.remove("dataclasses")  # argparse loads it, for its colours.
 DNSPYTHON = {"dns", "dataclasses", "importlib.metadata", "tempfile"}
 MAY_LOAD = {
     "arp": set(),
