@@ -1,12 +1,16 @@
 """Routes, gateways, subnets and counters, and the check as a whole."""
 
+import itertools
 import socket
 import threading
+import time
 from contextlib import suppress
 
 import pytest
 
+from netscli.core.scanners.hosts import neighbour_table
 from netscli.features.check.evidence import InterfaceCounters
+from netscli.features.check.gather import gateway
 from netscli.features.check.rules.host import judge_interface_errors
 from tests.network import daemons, seal
 from tests.network.hosts import raise_interface
@@ -71,6 +75,24 @@ def test_a_stale_entry_does_not_vouch_for_a_dead_gateway(home):
         "route replace default via 10.9.0.254",
         "neigh add 10.9.0.254 lladdr 02:00:00:00:00:99 dev eth0 nud stale",
     )
+    with seal.without_privileges():
+        assert home.verdict("gateway") == ["failed", "error gateway_unreachable"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mishap", ["the kernel deletes the entry", "we are paused"])
+def test_a_dead_gateway_is_found_on_a_busy_machine(home, monkeypatch, mishap):
+    home.me.configure("route replace default via 10.9.0.254")
+    monkeypatch.setattr(gateway, "KERNEL_SETTLES_S", 2.5)
+    read_table, readings = neighbour_table.after_probing, itertools.count(1)
+
+    def after_probing(**family):
+        table, number = read_table(**family), next(readings)
+        if mishap == "we are paused" and number == 1:
+            time.sleep(gateway.KERNEL_SETTLES_S)
+        return [] if mishap == "the kernel deletes the entry" and number == 2 else table
+
+    monkeypatch.setattr(neighbour_table, "after_probing", after_probing)
     with seal.without_privileges():
         assert home.verdict("gateway") == ["failed", "error gateway_unreachable"]
 

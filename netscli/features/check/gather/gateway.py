@@ -35,8 +35,9 @@ def probe_link_gateway(
     except CouldNotTest as error:
         why_indirect = str(error).removesuffix(".")
     earlier, asked = _entry(target, adapter, before), None
-    started_at = clock.monotonic()
-    while not run.stopped and (waited_s := clock.monotonic() - started_at) < KERNEL_SETTLES_S:
+    started_at, waited_s, was_listed = clock.monotonic(), 0.0, earlier is not None
+    while not run.stopped and waited_s < KERNEL_SETTLES_S:  # The last round begins after that.
+        waited_s = clock.monotonic() - started_at
         ping = next(ping_series(target, 1, run), None)
         if ping and ping.alive:
             return seen(True, "answers TCP" if ping.method == "tcp-connect" else "answers ping")
@@ -48,13 +49,17 @@ def probe_link_gateway(
             why_indirect = "The neighbour table cannot be read"
             break
         entry = _entry(target, adapter, table)
-        if entry and entry.state == "unresolved":
+        if entry is None:
+            if not was_listed:  # Linux may delete a failed entry. The next ping makes another.
+                break
+        elif entry.state == "unresolved":
             if waited_s >= kernel_arp.KERNEL_RETRY_S * 2:
                 return seen(False, f"does not answer the kernel's {protocol} requests")
-        elif entry and _was_renewed(entry, earlier):
+        elif _was_renewed(entry, earlier):
             return seen(True, f"answers the kernel's {protocol} requests as {entry.mac}")
-        elif waited_s and not (entry and entry.state == "stale"):
+        elif entry.state != "stale":
             break  # The kernel will not ask again for a while.
+        was_listed = True
         run.sleep(0.1)
     return seen(None, f"ignores ping, as many gateways do. {why_indirect}")
 
