@@ -1,6 +1,7 @@
 """Pings of a chosen size, to many hosts, and with no end."""
 
 import gc
+import time
 
 import pytest
 
@@ -86,6 +87,17 @@ def test_as_many_hosts_as_are_allowed_each_get_their_own_replies(alone):
     ]
     with pytest.raises(Refused, match="limit is 256"):
         ping_hosts([*hosts, "127.0.0.1"], new_run(), PingPlan())
+
+
+def test_a_pause_just_before_sending_is_not_the_hosts_loss(alone, monkeypatch):
+    send = EchoSocket.send
+
+    def send_late(echo, target, **options):
+        time.sleep(0.3)
+        send(echo, target, **options)
+
+    monkeypatch.setattr(EchoSocket, "send", send_late)
+    assert ping("127.0.0.1", new_run(), PingPlan(deadline_s=0.2)).value.loss_pct == 0
 
 
 def test_a_long_series_keeps_its_last_probes_and_counts_them_all():

@@ -76,7 +76,7 @@ def test_a_deadline_with_a_count_waits_for_replies_as_iputils_does(lab, device, 
     device.filter("icmp sequence < 3 drop")
     assert "1 received" in lab.scanner.run("ping", "-c1", "-w9", "-i0.05", device.ip)
     assert netscli(f"ping {device.ip} -c 1 -w 9 --interval 50 --json").json["received"] == 1
-    silent = netscli("ping nas -c 1 -w 0.5 --json", status=1).json
+    silent = netscli("ping nas -c 1 -w 1.9 --interval 1s --json", status=1).json
     assert (silent["sent"], silent["loss_pct"]) == (2, 100)
 
 

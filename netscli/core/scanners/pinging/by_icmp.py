@@ -70,7 +70,8 @@ class IcmpPinger:
             self._echo.send(series.target, size=series.plan.packet_bytes(series.target))
         except OSError as error:
             return self._unsent(series, seq, error)
-        self._waiting[number] = _WaitingEcho(series, seq, now, lost_at)
+        held_up_s = clock.monotonic() - now  # Our delay, which the host must not pay for.
+        self._waiting[number] = _WaitingEcho(series, seq, now, lost_at + held_up_s)
         return None
 
     def _settle(self, waiting: _WaitingEcho, reply: HostReply) -> Ping | None:
