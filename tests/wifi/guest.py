@@ -35,10 +35,12 @@ def until(condition):
 
 
 def joining(bssid, frequency_mhz):
+    """Asks again as a supplicant would, since the kernel gives up on a busy access point."""
+    connect = f"iw dev wlan0 connect home {frequency_mhz} {bssid}"
+    is_connected = f"iw dev wlan0 link | grep -qi 'Connected to {bssid}'"
     return f"""
         iw dev wlan0 disconnect || true
-        iw dev wlan0 connect home {frequency_mhz} {bssid}
-        {until(f"iw dev wlan0 link | grep -qi 'Connected to {bssid}'")}
+        {until(f"{{ {connect} 2>/dev/null || true; {is_connected}; }}")}
     """
 
 
@@ -46,7 +48,8 @@ class Guest:
     def __init__(self, console):
         compileall.compile_dir(ROOT / "netscli", quiet=2)  # The guest cannot write bytecode.
         self._console = console
-        boot = "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests"
+        # On a busy host the check of the timer fails, and the kernel panics.
+        boot = "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests no_timer_check"
         self._qemu = subprocess.Popen(
             [
                 *shlex.split("qemu-system-x86_64 -accel tcg -cpu qemu64,+rdrand -m 768"),

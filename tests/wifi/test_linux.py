@@ -23,14 +23,18 @@ def guest(sealed, tmp_path_factory):
         yield booted
 
 
-@pytest.fixture(scope="module")
-def scanned(guest):
-    """A passive scan can miss a beacon on a busy machine."""
+def scan(guest):
+    """The kernel keeps a scan for only 30 s, and on a busy machine one can miss a beacon."""
     for _ in range(5):
         status = guest.netscli("wifi --scan --json").json
         if len(status["neighbours"]) == 8:
             break
-    return status, guest.shell("iw dev wlan0 scan dump")
+    return status
+
+
+@pytest.fixture(scope="module")
+def scanned(guest):
+    return scan(guest), guest.shell("iw dev wlan0 scan dump")
 
 
 def codes(result):
@@ -92,13 +96,15 @@ def test_the_link_is_what_iw_reports(guest):
         assert min(by_iw) <= link[field] <= max(by_iw), field
 
 
-def test_a_hostile_name_is_shown_as_text(guest, scanned):
+def test_a_hostile_name_is_shown_as_text(guest):
+    scan(guest)
     shown = guest.netscli("wifi")
     assert r"\x1b[2J\xff\x0a[b]" in shown.stdout and "\x1b" not in shown.stdout
     assert shown.status == 1
 
 
-def test_an_ordinary_user_gets_all_but_a_fresh_scan(guest, scanned):
+def test_an_ordinary_user_gets_all_but_a_fresh_scan(guest):
+    scan(guest)
     result = guest.netscli("wifi --scan --json", user=65534)
     assert (result.json["link"]["bssid"], result.json["scan"]) == (HALL, "cached")
     assert result.json["neighbours"] and "CAP_NET_ADMIN" in result.stderr
@@ -113,10 +119,7 @@ def test_a_weak_signal_is_named_with_the_stronger_access_point(guest, scanned):
     guest.set_signal(1, -80)
     try:
         guest.shell(until(average_signal_is("-(7[89]|80)")))
-        for _ in range(5):  # The kernel forgets an old scan, and a new one can miss a beacon.
-            status = guest.netscli("wifi --scan --json").json
-            if STUDY in [neighbour["bssid"] for neighbour in status["neighbours"]]:
-                break
+        status = scan(guest)
         diagnosis = guest.netscli(f"why {GATEWAY} --json").json
     finally:
         guest.set_signal(1, -30)
