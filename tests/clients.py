@@ -70,7 +70,8 @@ class InProcess(_Client):
 class Stdio(_Client):
     """A real server process. With `revision=None` it is left uninitialised."""
 
-    def __init__(self, *, command=SERVE, prefix=(), revision=REVISION, **environment):
+    def __init__(self, *, command=SERVE, prefix=(), revision=REVISION, timeout_s=60, **environment):
+        self._timeout_s = timeout_s
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             [*prefix, *command],
@@ -110,9 +111,9 @@ class Stdio(_Client):
         self.notify(method, params, id=(request_id := next(self._ids)))
         return request_id
 
-    def receive(self, timeout_s=60):
+    def receive(self, timeout_s=None):
         """The next message, or None once the server has closed its output."""
-        line = self._lines.get(timeout=timeout_s)
+        line = self._lines.get(timeout=timeout_s or self._timeout_s)
         return json.loads(line) if line else None
 
     def reply_to(self, request_id):

@@ -35,8 +35,8 @@ def start(line, *more, prefix=(), stdin=subprocess.DEVNULL, streams=subprocess.P
     )
 
 
-def finish(process, typed=None):
-    out, err = process.communicate(typed, timeout=120)
+def finish(process, typed=None, *, timeout_s=120):
+    out, err = process.communicate(typed, timeout=timeout_s)
     assert b"Traceback" not in err, err.decode()
     return Finished(process.returncode, out.decode(), err.decode())
 

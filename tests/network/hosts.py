@@ -60,10 +60,12 @@ class Host:
     def entered(self):
         return seal.inside(self.namespace)
 
-    def run(self, *command, stdin=None):
+    def run(self, *command, stdin=None, timeout_s=60):
         _require_for(command)
         with self.entered():
-            done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=60)
+            done = subprocess.run(
+                command, input=stdin, capture_output=True, text=True, timeout=timeout_s
+            )
         assert done.returncode == 0, f"{command} on {self.name}: {done.stderr}"
         return done.stdout
 

@@ -10,6 +10,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"running_windows", "windows_on"} & set(item.fixturenames):
             item.add_marker("slow")
+            item.add_marker(pytest.mark.timeout(900))
             item.add_marker(pytest.mark.xdist_group("windows"))
 
 

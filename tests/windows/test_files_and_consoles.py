@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.windows.wine import windows_path
+from tests.windows.wine import PATIENCE_S, windows_path
 
 AWKWARD = "Zoë's 网络 scans (2)"
 
@@ -55,7 +55,7 @@ def test_a_reader_that_leaves_early_is_no_error(windows):
     with windows.start("licenses") as process:
         process.stdout.read(10)
         process.stdout.close()
-        assert (process.stderr.read(), process.wait(60)) == (b"", 0)
+        assert (process.stderr.read(), process.wait(PATIENCE_S)) == (b"", 0)
 
 
 def test_the_install_commands_of_doctor_can_be_pasted_into_cmd(windows):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.network.lab import SENSORS
+from tests.windows.wine import PATIENCE_S
 
 
 def only(rows, *fields):
@@ -65,7 +66,7 @@ def test_a_prohibited_route_is_named_and_is_no_unknown_error(lab, windows):
     lab.scanner.configure("route add prohibit 10.61.0.0/24")
     try:
         with windows.start("scan 10.61.0.1 -p 80 --no-identify") as process:
-            said = b"".join(process.communicate(timeout=60)).decode()
+            said = b"".join(process.communicate(timeout=PATIENCE_S)).decode()
     finally:
         lab.scanner.configure("route del prohibit 10.61.0.0/24")
     assert "firewall" in said

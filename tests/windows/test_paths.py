@@ -4,6 +4,7 @@ import pytest
 
 from tests import terminal
 from tests.network.paths import Chain
+from tests.windows.wine import PATIENCE_S
 
 
 def outcomes(diagnosis):
@@ -97,7 +98,7 @@ def test_a_black_hole_on_the_way_back_is_not_called_a_good_mtu(lab, windows):
         lab.far.filter("meta l4proto { icmp, udp } drop"),
         windows.start("why --json", f"http://{lab.far.ip}/large") as process,
     ):
-        found = terminal.finish(process).json
+        found = terminal.finish(process, timeout_s=PATIENCE_S).json
     assert found["cause"] != "ok"
     assert outcomes(found)["mtu"] == "not tested"
 

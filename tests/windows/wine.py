@@ -22,6 +22,9 @@ from tests.network import seal
 from tests.network.hosts import require, wait_until
 from tests.windows import installation, linux_stack
 
+# A command waits for Wine's server some 50,000 times, and on a busy machine each wait is a turn
+# in the scheduler's queue: one that takes seconds alone can take minutes.
+PATIENCE_S = 400
 STAND_INS = Path(__file__).with_name("stand_ins")
 TCPIP = r"HKEY_LOCAL_MACHINE\System\CurrentControlSet\Services\Tcpip\Parameters"
 
@@ -70,7 +73,7 @@ class Wine:
         """Runs the command line. Fails unless the exit status is the one given."""
         with self.start(line, *more, **options) as process:
             try:
-                finished = terminal.finish(process)
+                finished = terminal.finish(process, timeout_s=PATIENCE_S)
             finally:
                 process.kill()
         assert finished.status == status, finished
@@ -85,7 +88,14 @@ class Wine:
         command = shlex.join(map(str, [*self.python(), "-c", program, *shlex.split(line), *more]))
         sized = f"stty cols 160 rows 50; exec {command}"
         shown = self.host.run(
-            "env", "SHELL=/bin/sh", "script", "-qec", sized, "/dev/null", stdin=""
+            "env",
+            "SHELL=/bin/sh",
+            "script",
+            "-qec",
+            sized,
+            "/dev/null",
+            stdin="",
+            timeout_s=PATIENCE_S,
         )
         return re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", shown.replace("\x1b[1C", " "))
 
@@ -93,11 +103,12 @@ class Wine:
         # Wine cannot use a file that has no name as a stream, and the client's log is one.
         through_a_pipe = ("bash", "-c", 'exec "$@" 2> >(cat >&2)', "bash")
         command = (*self.python(**environment), "-m", "netscli", "serve")
-        return closing(Stdio(command=command, prefix=through_a_pipe))
+        return closing(Stdio(command=command, prefix=through_a_pipe, timeout_s=PATIENCE_S))
 
     def printed(self, program, **environment):
         """What a Python program prints."""
-        return self.host.run(*self.python(**environment), "-c", program, stdin="").strip()
+        command = (*self.python(**environment), "-c", program)
+        return self.host.run(*command, stdin="", timeout_s=PATIENCE_S).strip()
 
     def run(self, *command):
         """Runs one of Wine's own programs, such as `reg`."""
@@ -144,7 +155,9 @@ def _booted(host, prefix):
             # A client that found no server would start one, with its own privileges.
             wait_until(lambda: f"pid={server.pid}," in host.run("ss", "-Hxlp"), "Wine's server")
             with host.entered():
-                subprocess.run([*_wine(prefix), "wineboot"], check=True, timeout=170, **streams)
+                subprocess.run(
+                    [*_wine(prefix), "wineboot"], check=True, timeout=PATIENCE_S, **streams
+                )
             yield
         finally:
             server.send_signal(signal.SIGINT)  # It ends its clients, and saves the registry.
