@@ -1,9 +1,10 @@
 """Real mail, file, database and desktop servers, each on whatever port a test chooses."""
 
+import socket
 from pathlib import Path
 
 from tests.network import daemons
-from tests.network.hosts import require
+from tests.network.hosts import require, wait_until
 
 # For daemons that refuse to run as root: they are told that they are someone else.
 _AS_A_USER = ("unshare", "--user", "--map-user=1000", "--map-group=1000")
@@ -39,7 +40,8 @@ def dovecot(host, *, imap, imaps, pop3, pop3s):
     pem = daemons.certificate(host, "mail.office.test")
     listeners = {"imap": (imap, imaps), "pop3": (pop3, pop3s)}
     lines = [
-        f"service {name}-login {{\nchroot =\ninet_listener {name} {{\nport = {plain}\n}}\n"
+        f"service {name}-login {{\nchroot =\nservice_count = 0\nprocess_min_avail = 1\n"
+        f"inet_listener {name} {{\nport = {plain}\n}}\n"
         f"inet_listener {name}s {{\nport = {secure}\n}}\n}}"
         for name, (plain, secure) in listeners.items()
     ]
@@ -53,6 +55,10 @@ def dovecot(host, *, imap, imaps, pop3, pop3s):
     configuration = host.write("dovecot.conf", "\n".join(lines) + "\n")
     command = (*_as_guest(host), "dovecot", "-F", "-c", configuration)
     host.start(*command, ports=[imap, imaps, pop3, pop3s])
+    # It starts its helpers for the first client, whom a busy machine then greets late.
+    for port in (imap, pop3):
+        with host.entered(), socket.create_connection(("127.0.0.1", port), 30) as client:
+            assert any(b"Dovecot" in line for line in client.makefile("rb"))
 
 
 def mariadb(host, port, *more):
@@ -79,7 +85,10 @@ def postgresql(host, port, owner="owner", settings=("shared_buffers=1MB",)):
         "",
         *(f"--{each}" for each in settings),
     )
-    return host.start(*_as_guest(host), programs / "postgres", *options, ports=[port])
+    log = host.start(*_as_guest(host), programs / "postgres", *options, ports=[port])
+    # It listens before it is ready, and meanwhile turns clients away.
+    wait_until(lambda: "ready" in (data / "postmaster.pid").read_text().split(), "PostgreSQL")
+    return log
 
 
 def slapd(host, port, pem):

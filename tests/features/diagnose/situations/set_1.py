@@ -4,7 +4,6 @@ from pathlib import Path
 
 from tests.features.diagnose.situations.harness import Ticket, situation
 from tests.network import daemons, services
-from tests.network.hosts import wait_until
 from tests.network.site import FAR_IP, FIRST_RESOLVER, HOSTS, LAN_IP, SECOND_RESOLVER
 
 CURL = "curl -sS --max-time 15"
@@ -527,8 +526,7 @@ def postgres_demands_tls_with_a_self_signed_certificate(site):
     pem.chmod(0o600)
     rules = site.server.write("pg_hba.conf", "hostssl all all all scram-sha-256\n")
     settings = ("ssl=on", f"ssl_cert_file={pem}", f"ssl_key_file={pem}", f"hba_file={rules}")
-    log = services.postgresql(site.server, 5432, settings=("shared_buffers=1MB", *settings))
-    wait_until(lambda: "ready to accept connections" in log.read_text(), "PostgreSQL")
+    services.postgresql(site.server, 5432, settings=("shared_buffers=1MB", *settings))
     url = "postgresql://owner@app.test/postgres"
     return Ticket(
         url,
