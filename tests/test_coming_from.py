@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 
+from tests import terminal
 from tests.features.dns.hierarchy import Hierarchy
 from tests.network import services
 from tests.network.hosts import Host, require
-from tests.terminal import NETSCLI
 
 pytestmark = pytest.mark.slow
 PAGE = (Path(__file__).parent.parent / "docs/coming-from.md").read_text(encoding="utf-8")
@@ -116,17 +116,20 @@ def folder(running_lab, tmp_path_factory):
         shutil.copy(tree.anchor, path / "root.ds")
         (path / "hosts.txt").write_text("192.168.50.10 192.168.50.30\n")
         (path / "web.pem").write_text(ssl.get_server_certificate(("web", 443)))
-        with browsing():
-            run("netscli pcap -i lan0 -c 40 -w web.pcap port 80", path)
+        with terminal.start(f"pcap -i lan0 -c 40 -w {path}/web.pcap port 80") as capture:
+            # Or the first conversation, which one row follows, may lack its start.
+            assert capture.stderr.readline().startswith(b"Listening on")
+            with browsing():
+                assert terminal.finish(capture).status == 0
         yield path
 
 
 def run(line, folder):
     program, *arguments = shlex.split(line)
     # tcpdump would become a user that the sealed network lacks.
-    command = {"netscli": NETSCLI, "tcpdump": ("tcpdump", "-Z", "root")}.get(program, [program])
+    commands = {"netscli": terminal.NETSCLI, "tcpdump": ("tcpdump", "-Z", "root")}
     return subprocess.run(
-        [*command, *arguments],
+        [*commands.get(program, [program]), *arguments],
         cwd=folder,
         env=os.environ | {"COLUMNS": "200", "XDG_DATA_HOME": str(folder)},
         stdin=subprocess.DEVNULL,
