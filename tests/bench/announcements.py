@@ -1,6 +1,6 @@
 """Scores the kinds and models of a default `discover` against labelled devices.
 
-    python -m tests.bench.announcements [-v] DEVICES.jsonl REPLAYER [ARG...]
+    python -m tests.bench.announcements [-v] [--patient] DEVICES.jsonl REPLAYER [ARG...]
 
 The replayer is called with the file and a command. It must put the devices on a sealed network,
 in the file's order from `--first`, and run the command there.
@@ -16,6 +16,13 @@ from ipaddress import ip_address
 from pathlib import Path
 
 FIRST_ADDRESS = "10.77.0.141"
+# One process plays every device, so on a busy machine it answers seconds later than they would.
+PATIENT_NETSCLI = """
+from netscli.__main__ import main
+from netscli.core.scanners.discovery import names
+names.SERVICES_WAIT_S, names.ANNOUNCEMENTS_WAIT_S = 6, 60
+main()
+"""
 
 
 def labelled(path):
@@ -51,12 +58,14 @@ def score(devices, hosts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-v", action="store_true", help="print each miss")
+    parser.add_argument("--patient", action="store_true", help="wait for a replayer that lags")
     parser.add_argument("--first", type=ip_address, default=FIRST_ADDRESS)
     parser.add_argument("devices")
     parser.add_argument("replayer", nargs="+")
     options = parser.parse_args()
     devices = labelled(options.devices)
-    discover = [sys.executable, "-m", "netscli", "discover", "--json"]
+    program = ("-c", PATIENT_NETSCLI) if options.patient else ("-m", "netscli")
+    discover = [sys.executable, *program, "discover", "--json"]
     output = subprocess.check_output([*options.replayer, options.devices, *discover])
     by_address = {host["ip"]: host for host in json.loads(output)}
     hosts = [by_address.get(str(options.first + number), {}) for number in range(len(devices))]

@@ -160,8 +160,9 @@ def test_real_devices_are_told_from_their_announcements(public_data):
     folder = public_data / "announcements"
     if not (lab := public_data.parent / "lab").exists():
         pytest.skip("the public data's replayer needs the lab that comes with it")
-    bench = [sys.executable, "-m", "tests.bench.announcements", folder / "devices.jsonl"]
-    lines = subprocess.check_output([*bench, lab, folder / "replay"], text=True).splitlines()
+    bench = [sys.executable, "-m", "tests.bench.announcements", "--patient"]
+    command = [*bench, folder / "devices.jsonl", lab, folder / "replay"]
+    lines = subprocess.check_output(command, text=True).splitlines()
     percent = {line.partition(":")[0]: int(line.rpartition("(")[2][:-2]) for line in lines}
     assert percent["kind right"] >= 95
     assert percent["kind wrong"] <= 2
