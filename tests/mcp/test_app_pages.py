@@ -67,6 +67,7 @@ def test_a_row_calls_tools_and_shows_their_answers_in_place(lab, show):
         cell.bounding_box() for cell in page.app.locator(".answer li:first-child > *").all()
     )
     assert product["y"] < port["y"] + port["height"]  # On one line, where there is room.
+    page.tab.wait_for_function("host.told.length === 3")  # The page shows it, and then tells.
     assert "OpenSSH" in json.dumps(page.tab.evaluate("host.told.at(-1)"))
 
     # A host may announce the page's own calls too. The answer stays with its row through a sort.

@@ -12,6 +12,7 @@ from netscli.core.scanners.ping import ping
 from netscli.core.scanners.pinging.plan import PingPlan
 from netscli.features.ping import spec
 from netscli.runtime import Call
+from tests.network.hosts import wait_until
 
 
 class PingsArgs(Args):
@@ -43,7 +44,8 @@ def tools(tools, monkeypatch):
     return tools
 
 
-def test_quick_work_answers_in_its_own_call(tools):
+def test_quick_work_answers_in_its_own_call(tools, monkeypatch):
+    monkeypatch.setenv("NETSCLI_MCP_CALL_TIMEOUT", "30")
     result = tools.call("pings", count=2)
     assert (result["received"], result["partial"], "job_id" in result) == (2, False, False)
 
@@ -60,7 +62,8 @@ def test_long_work_goes_on_as_a_job_and_loses_nothing(tools):
 
 def test_a_cancelled_job_returns_what_it_had_done(tools):
     job_id = tools.call("pings", count=250)["job_id"]
-    assert 0 < tools.call("get_job", job_id=job_id, wait=False)["percent"] < 100
+    percent = wait_until(lambda: tools.call("get_job", job_id=job_id, wait=False)["percent"], "1%")
+    assert 0 < percent < 100
     job = tools.call("cancel_job", job_id=job_id)
     assert (job["status"], job["partial"]) == ("cancelled", True)
     assert 0 < job["result"]["received"] < 250

@@ -19,6 +19,12 @@ def frames_with(seen, field, matches):
     return [frame for frame, (value,) in rows if value and matches(value)]
 
 
+def late_frames_from_the_server(seen):
+    """On a busy machine the client can pause too."""
+    late = frames_with(seen, "tcp.time_delta", lambda time: float(time) > 1)
+    return sorted(set(late) & set(frames_with(seen, "ip.src", PEER.__eq__)))
+
+
 def lease(host, tries=3):
     host.run("sh", "-c", f"busybox udhcpc -fqn -i wire -s /bin/true -t {tries} -T 1 || true")
 
@@ -113,7 +119,7 @@ def test_nginxs_errors_and_its_slow_page_are_found_and_a_login_is_not(alone, web
     assert seen.frames == {
         "http_server_error": frames_with(seen, "http.response.code", "503".__eq__),
         "http_client_error": frames_with(seen, "http.response.code", "404".__eq__)[1:],
-        "slow_server": frames_with(seen, "tcp.time_delta", lambda time: float(time) > 1),
+        "slow_server": late_frames_from_the_server(seen),
     }
     assert f"to answer GET {PEER}:8123/slow from 10.9.0.1" in seen.text
 
@@ -124,8 +130,7 @@ def test_a_slow_page_is_found_behind_tls(alone, website, capturing, version, pro
     with capturing() as seen:
         for path in ("down", "slow"):
             curl(alone, protocol, "--tls-max", version, f"https://{PEER}:8443/{path}")
-    late = frames_with(seen, "tcp.time_delta", lambda time: float(time) > 1)
-    assert seen.frames["slow_server"] == late
+    assert seen.frames["slow_server"] == late_frames_from_the_server(seen)
     assert "slow_network" not in seen.frames
 
 
