@@ -30,8 +30,7 @@ def timed_ms(tab, action, argument):
 
 def measure(tab):
     tab.run(OBSERVE)
-    tab.press("/")
-    taken = {"type": [], "clear": [], "sort": []}
+    taken = {"type": [timed_ms(tab, tab.press, "/")], "clear": [], "sort": []}
     for search in SEARCHES:
         taken["type"] += [timed_ms(tab, tab.press, key) for key in search]
         assert tab.of("#matches", "it.textContent")[0].endswith(f"“{search}”")

@@ -121,6 +121,25 @@ def test_a_search_or_a_sort_brings_the_first_match_into_view(tab, campus):
     assert tab.in_view("#device-299")
 
 
+@pytest.mark.parametrize("opening", [("press", "/"), ("click", "#search")])
+def test_opening_the_search_shows_the_table_and_leaves_the_others_as_they_were(
+    tab, campus, opening
+):
+    tab.open(campus)
+    tab.of(".capped", "(it.scrollTop = 100)")
+    state = "[it.offsetHeight, it.scrollTop, it.firstElementChild.checkVisibility()]"
+    before = tab.of(".capped", state)
+    getattr(tab, opening[0])(opening[1])
+    while tab.of(".jumping", "true"):
+        tab.settle()
+    assert tab.in_view("#device-0") and tab.in_view("#devices")
+    assert tab.of(".capped", state) == before
+    [top] = tab.of("#devices", "it.getBoundingClientRect().top")
+    tab.press("1")
+    tab.settle()
+    assert tab.of("#devices", "it.getBoundingClientRect().top") == [pytest.approx(top, abs=1)]
+
+
 def test_the_csv_has_the_rows_shown_in_their_order(tab, campus):
     tab.open(campus)
     paste(tab, "10.0.0.0/24")

@@ -1,7 +1,8 @@
 // Joins the search box, the table and the map.
 
-// `onFollow` hears of a link to a device before its row is shown. `onSearch` hears of each search.
-function mountDevices(element, { actions, onFollow, onSearch } = {}) {
+// `onFollow` hears of a link to a device before its row is shown. `onSearch` hears of each search,
+// and `onSearchOpen` of a click in the box or its shortcut.
+function mountDevices(element, { actions, onFollow, onSearch, onSearchOpen } = {}) {
   const table = mountDeviceTable(element, { actions });
   const map = mountDeviceMap(element);
   const find = searcher(table.devices);
@@ -29,6 +30,7 @@ function mountDevices(element, { actions, onFollow, onSearch } = {}) {
   }
 
   box.addEventListener("input", search);
+  box.addEventListener("click", () => onSearchOpen?.());
   // Properties, not listeners, so that mounting again on the element replaces them.
   element.onclick = (event) => {
     const hash = event.target.closest('a[href^="#device-"]')?.getAttribute("href");
@@ -45,6 +47,7 @@ function mountDevices(element, { actions, onFollow, onSearch } = {}) {
       event.preventDefault();
       box.focus({ preventScroll: true });
       box.select();
+      onSearchOpen?.();
     }
   };
   if (box.value) search(); // Firefox keeps it over a reload.

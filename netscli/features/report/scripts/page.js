@@ -1,6 +1,7 @@
 // The report is complete without its scripts. They only move and hide what is there.
 
 const root = document.documentElement;
+const JUMP_MS = 80;
 
 // A browser may refuse storage, and the theme then lasts until the page is left.
 function withStorage(use) {
@@ -29,14 +30,25 @@ function download(name, text) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
+// Chromium draws the long tables above, though out of view, before it shows the first frame.
+// So they are left out until that frame has been shown.
+function jumpTo(heading) {
+  const before = scrollY;
+  heading.scrollIntoView();
+  if (Math.abs(scrollY - before) < innerHeight) return;
+  root.classList.add("jumping");
+  setTimeout(() => root.classList.remove("jumping"), JUMP_MS);
+}
+
 function mountPage() {
   root.classList.remove("loading");
   const heading = document.getElementById("devices");
   const devices = mountDevices(document.body, {
     onFollow: (hash) => history.pushState(null, "", hash),
+    onSearchOpen: () => jumpTo(heading),
     onSearch(query) {
       root.classList.toggle("searching", query !== "");
-      heading.scrollIntoView();
+      jumpTo(heading);
     },
   });
   const followHash = () => devices.reveal(Number(location.hash.match(/^#device-(\d+)$/)?.[1]));
