@@ -18,7 +18,7 @@ from netscli.core.text import printable
 from netscli.features.history.view import port_numbers
 from netscli.inventory.results import KnownDevice
 from netscli.inventory.rows import timestamp
-from netscli.inventory.search import Searchable, matcher, searchable
+from netscli.inventory.search import Searchable, address_range, matcher, searchable
 from netscli.output.cells import brand
 
 HEADINGS = ("ADDRESS", "NAME", "MAC", "DEVICE", "KIND", "SWITCH PORT", "PORTS", "NETWORK", "SEEN")
@@ -48,7 +48,18 @@ def row_of(device: KnownDevice, presence: Presence = "remembered") -> DeviceRow:
     texts = tuple(
         printable(str(cell or "")) for cell in (*cells, port_numbers(device), device.network)
     )
-    return DeviceRow(device, presence, searchable(device), texts, tuple(map(cell_len, texts)))
+    return DeviceRow(device, presence, _searchable(device), texts, tuple(map(cell_len, texts)))
+
+
+def _searchable(device: KnownDevice) -> Searchable:
+    """What the history searches, and the switch port, with and without the switch's domain."""
+    parts = searchable(device)
+    if not (place := device.switch_port):
+        return parts
+    words = [str(place), f"{place.switch.partition('.')[0]} {place.port}"]
+    if address_range(place.switch):  # A search for it means the switch itself.
+        words = [place.port]
+    return replace(parts, words="\n".join([parts.words, *words]).casefold())
 
 
 def row_of_answer(host: Host | HostAnswered) -> DeviceRow:

@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from netscli.core.events import HostAnswered
+from netscli.inventory import places
 from netscli.inventory.records import Claim, SeenHost
+from netscli.inventory.results import SwitchPort
 from netscli.inventory.store import Inventory
 from netscli.tui.device_list import DeviceList, row_of, row_of_answer
 from tests.tui.driving import many_hosts, remember
@@ -47,6 +49,26 @@ def test_a_search_matches_what_the_history_matches(inventory):
             assert addresses(devices) == [device.ip for device in inventory.devices(search)[0]]
 
     agree()
+
+
+def test_a_search_matches_the_switch_and_its_port_too(tmp_path):
+    remember(many_hosts(4), path=(path := tmp_path / "history.sqlite"))
+    plugged = {
+        "00:80:77:00:00:01": SwitchPort("Attic.corp.test", "Gi1/0/7"),
+        "00:80:77:00:00:02": SwitchPort("Attic.corp.test", "Gi1/0/8"),
+        "00:80:77:00:00:03": SwitchPort("10.9.0.4", "Gi1/0/7"),
+    }
+    places.record(path, plugged)
+    devices = listed(Inventory(path))
+    for search, found in {
+        "attic": ["10.9.0.1", "10.9.0.2"],
+        "GI1/0/7": ["10.9.0.1", "10.9.0.3"],
+        "attic gi1/0/8": ["10.9.0.2"],
+        "attic.corp.test gi1/0/8": ["10.9.0.2"],
+        "10.9.0.4": ["10.9.0.4"],
+    }.items():
+        devices.set_search(search)
+        assert addresses(devices) == found, search
 
 
 def test_numbers_sort_as_numbers_and_empty_cells_come_last(inventory):
