@@ -7,6 +7,8 @@ from typing import get_args
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
+from textual.driver import Driver
+from textual.screen import Screen
 
 from netscli.runtime import Call
 from netscli.tui import keys
@@ -23,6 +25,10 @@ POLL_S = 0.05
 ALT_LETTER = re.compile(r"alt\+(?P<shift>shift\+)?(?P<letter>[a-z])")
 
 
+class BlankScreen(Screen[None]):
+    BLANK = True
+
+
 class NetscliApp(App[None]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -37,7 +43,7 @@ class NetscliApp(App[None]):
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = args.theme if self._has_colour else "terminal"
-        self.runner = runner = Runner(call)
+        self.runner = runner = Runner(call, on_end=lambda: self.call_later(self._poll))
         self.devices_page = DevicesPage(runner, args)
         self.monitor_page = MonitorPage(runner, self._selected_address)
         self.pages: list[Page] = [
@@ -48,8 +54,20 @@ class NetscliApp(App[None]):
             TopPage(runner, args.interface),
         ]
         self.page = self.pages[0]
+        self._in_old_theme: set[Page] = set()
         self._args, self._call = args, call
         self._tab_bar, self._key_bar = Bar(id="tabs"), KeyBar()
+
+    def get_driver_class(self) -> type[Driver]:
+        chosen = super().get_driver_class()
+        if chosen.__name__ != "LinuxDriver":
+            return chosen
+        from netscli.tui.driver import UnixDriver  # It cannot be imported on Windows.
+
+        return UnixDriver
+
+    def get_default_screen(self) -> Screen[None]:
+        return BlankScreen()
 
     def compose(self) -> ComposeResult:
         yield self._tab_bar
@@ -62,6 +80,17 @@ class NetscliApp(App[None]):
             self.devices_page.run()
         self.action_show_tab(0)
         self.set_interval(POLL_S, self._poll)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """For a new theme. Most widgets are in hidden tabs, which are restyled when shown."""
+        self.stylesheet.set_variables(self.get_css_variables())
+        self.stylesheet.reparse()
+        self._in_old_theme = set(self.pages) - {self.page}
+        self.stylesheet.update_nodes(
+            node
+            for node in self.walk_children(with_self=True)
+            if self._in_old_theme.isdisjoint(node.ancestors_with_self)
+        )
 
     def _poll(self) -> None:
         if self._call.run.stopped:  # By a signal.
@@ -147,6 +176,9 @@ class NetscliApp(App[None]):
 
     def _reveal(self, chosen: Page) -> None:
         self.page = chosen
+        if chosen in self._in_old_theme:
+            self._in_old_theme.remove(chosen)
+            self.stylesheet.update(chosen)
         for page in self.pages:
             page.display = page is chosen
         self.screen.set_focus(chosen.body)

@@ -50,7 +50,7 @@ class DeviceTable(ScrollView, can_focus=True):
         super().__init__()
         self.when_empty = ""
         self._devices = devices
-        self._columns: dict[str, int] = {}
+        self._fitted: tuple[int, dict[str, int]] | None = None  # A width, and its columns.
         self._cursor_line: int | None = 0  # Counted from the first row in view, if it is in view.
 
     @property
@@ -62,11 +62,18 @@ class DeviceTable(ScrollView, can_focus=True):
         cursor = self._devices.cursor
         return cursor is not None and 0 <= cursor - self.scroll_offset.y < self.page_rows
 
+    @property
+    def _columns(self) -> dict[str, int]:
+        """Fitted as they are drawn, since a resize is announced only after its first frame."""
+        devices, width = self._devices, self.size.width
+        if not self._fitted or self._fitted[0] != width:
+            natural = {"ADDRESS": 0} | devices.widths | {"SEEN": SEEN_WIDTH}
+            self._fitted = width, fitted(natural, width - MARK_WIDTH - 1, devices.sorted_by)
+        return self._fitted[1]
+
     def redraw(self) -> None:
         """After the rows changed. A scrolled table keeps the selected one on the same line."""
-        devices = self._devices
-        natural = {"ADDRESS": 0} | devices.widths | {"SEEN": SEEN_WIDTH}
-        self._columns = fitted(natural, self.size.width - MARK_WIDTH - 1, devices.sorted_by)
+        devices, self._fitted = self._devices, None
         self.virtual_size = Size(0, len(devices.shown) + 1)
         if devices.cursor is not None and self._cursor_line is not None:
             if self.scroll_offset.y:
@@ -75,10 +82,13 @@ class DeviceTable(ScrollView, can_focus=True):
         self.refresh()
 
     def reveal_cursor(self) -> None:
+        self._scroll_to_cursor()
+        self.refresh()
+
+    def _scroll_to_cursor(self) -> None:
         cursor = self._devices.cursor or 0
         self._scroll(max(cursor - self.page_rows + 1, min(self.scroll_offset.y, cursor)))
         self._cursor_line = cursor - self.scroll_offset.y
-        self.refresh()
 
     def _scroll(self, first_row: int) -> None:
         self.scroll_to(y=first_row, animate=False, force=True)
@@ -89,8 +99,7 @@ class DeviceTable(ScrollView, can_focus=True):
         self._cursor_line = cursor - round(new_value) if self.shows_cursor else None
 
     def on_resize(self, event: events.Resize) -> None:
-        self.redraw()
-        self.reveal_cursor()
+        self._scroll_to_cursor()
 
     async def on_click(self, event: events.Click) -> None:
         if not (offset := event.get_content_offset(self)) or not offset.y:

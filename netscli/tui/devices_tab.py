@@ -53,6 +53,10 @@ def probe_of(command: str, ip: str) -> tuple[list[str], Result]:
     return [command, ip, *flags.split()], Result(capability, args)
 
 
+class Split(Container):
+    BLANK = True  # Or Textual draws each of its lines, only to cover them with its children's.
+
+
 class DevicesPage(Page):
     heading, field_name, placeholder = "Devices", "Search", "name, address, subnet, MAC"
 
@@ -72,11 +76,12 @@ class DevicesPage(Page):
         self._is_following = False  # The panel shows whichever device is selected.
         self._opened: KnownDevice | None = None
         self._reading_changes: Work | None = None
+        self._reads_opened = False  # Or else that read is of a device that was open before.
         self.panel.display = self._label_row.display = False
 
     def compose(self) -> ComposeResult:
         yield Horizontal(Label(self.field_name), self.field, self._count, classes="field")
-        yield Container(self.table, self.panel, id="split")
+        yield Split(self.table, self.panel, id="split")
         yield self._messages
         yield self._label_row
 
@@ -194,7 +199,7 @@ class DevicesPage(Page):
             self._follow()
 
     def _show_panel(self, shown: bool) -> None:
-        self._is_following, self._opened, self._reading_changes = False, None, None
+        self._is_following, self._opened, self._reads_opened = False, None, False
         self.panel.display, self._messages.display = shown, not shown
         if not shown or self._messages.has_focus:
             self.screen.set_focus(self.table)
@@ -203,22 +208,25 @@ class DevicesPage(Page):
         device, before = self.devices.selected, self._opened
         if not self._is_following or device == before:
             return
-        self._opened, self._reading_changes = device, None
+        self._opened, self._reads_opened = device, False
         if not device:
             self.panel.show("No device is selected", Transcript())
         elif not (before and likeness(before, device)):  # Otherwise, wait for its changes.
             self.panel.show(device_title(device), device_page(device, None))
+        self._poll_changes()
 
     def _poll_changes(self) -> None:
-        """Started here, so that a held key does not start a read for each row that it passes."""
+        """One read at a time, so that a held key does not pile them up."""
         if not (device := self._opened):
             return
-        if not self._reading_changes:
-            args = ChangesArgs(since="all", limit=CHANGES_SHOWN, device=device)
-            self._reading_changes = self._runner.start(partial(CHANGES.perform, args))
-        for update in self._reading_changes.updates():
-            if isinstance(update, Outcome | Failure):
+        reading = self._reading_changes
+        for update in reading.updates() if reading else ():
+            if self._reads_opened and isinstance(update, Outcome | Failure):
                 self.panel.show(device_title(device), device_page(device, update), from_top=False)
+        if not self._reads_opened and not (reading and reading.is_running):
+            args = ChangesArgs(since="all", limit=CHANGES_SHOWN, device=device)
+            self._reads_opened = True
+            self._reading_changes = self._runner.start(partial(CHANGES.perform, args))
 
     # Commands on the selected device
 

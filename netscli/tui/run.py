@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 SWITCH_INTERVAL_S = 0.001  # A key waits this long for a busy scan, each time it needs the GIL.
 FRAMES_PER_S = 250  # A key that changes the layout waits for several. An idle screen draws none.
+ESCAPE_DELAY_MS = 25  # An arrow key starts with Esc too, and its rest has this long to come.
+OBJECTS_PER_COLLECTION = 2000  # Frames leave garbage, and many short pauses go unnoticed.
 
 
 def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
@@ -23,13 +25,14 @@ def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
     _require_a_terminal()
     if call.runtime.settings.colour is not False:
         os.environ.pop("NO_COLOR", None)  # Textual would obey even an empty one.
-    os.environ.setdefault("TEXTUAL_FPS", str(FRAMES_PER_S))
+    set_textual_defaults()
     from netscli.tui.app import NetscliApp
 
     # Textual draws on standard error, which is where --debug writes.
     sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     gc.freeze()  # Or a key would now and then wait for a walk through all that was imported.
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     app = NetscliApp(args, call)
     try:
         app.run()
@@ -38,6 +41,13 @@ def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
     if app.return_code:
         raise NetscliError("The screen failed. This is a bug; please report it.")
     return call.run.finish(None)
+
+
+def set_textual_defaults() -> None:
+    """Textual reads them as it is imported."""
+    os.environ.setdefault("TEXTUAL_FPS", str(FRAMES_PER_S))
+    if "SSH_CONNECTION" not in os.environ:  # A slow link may split a key, so it keeps Textual's.
+        os.environ.setdefault("ESCDELAY", str(ESCAPE_DELAY_MS))
 
 
 def _require_a_terminal() -> None:

@@ -23,6 +23,8 @@ WIDTH_BESIDE_SPARKLINE = 50
 class Page(Vertical):
     """A tab: one field to type in, and what it leads to."""
 
+    BLANK = True
+
     heading: str
     field_name: str
     placeholder: str

@@ -27,11 +27,15 @@ class Work:
     """One call. Its updates are its events, and then an `Outcome` or a `Failure`."""
 
     def __init__(
-        self, perform: Callable[[Call], Outcome[Any]], parent: Call, prepare: Prepare
+        self,
+        perform: Callable[[Call], Outcome[Any]],
+        parent: Call,
+        prepare: Prepare,
+        on_end: Callable[[], object],
     ) -> None:
         self.is_running = True  # Until its last update has been collected.
         self.has_failed = False
-        self._prepare = prepare
+        self._prepare, self._on_end = prepare, on_end
         self._updates: deque[object] = deque()
         self._run = parent.runtime.new_run(on_event=self._report)
         self._run.max_concurrency = parent.run.max_concurrency
@@ -43,6 +47,7 @@ class Work:
         except Exception as error:
             self._updates.append(Failure(user_message(error)))
         self._updates.append(None)
+        self._on_end()
 
     def _report(self, update: object) -> None:
         if not isinstance(update, Progress):  # The run keeps the latest.
@@ -74,15 +79,16 @@ class Work:
 
 
 class Runner:
-    def __init__(self, call: Call) -> None:
-        self._call = call
+    def __init__(self, call: Call, on_end: Callable[[], object]) -> None:
+        """`on_end` is called on a work's thread, once its last update can be collected."""
+        self._call, self._on_end = call, on_end
         self._started: list[Work] = []
 
     def start(
         self, perform: Callable[[Call], Outcome[Any]], prepare: Prepare = lambda update: update
     ) -> Work:
         """`perform` is a capability's, with its arguments given."""
-        work = Work(perform, self._call, prepare)
+        work = Work(perform, self._call, prepare, self._on_end)
         self._started = [earlier for earlier in self._started if not earlier.task.wait(0)]
         self._started.append(work)
         return work

@@ -42,6 +42,7 @@ KEYS = {
     "open and close": [ENTER, DOWN, DOWN, ESC] * 2,
     "change tab": [*"3131"],
     "change theme": [*"ddd"],
+    "change theme, then tab": [*"d3d1d"],
     "label": ["l", *"ab", ESC],
     "a bare Esc": [ENTER, "\x1b"] * 2,
 }

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from threading import Event
 
 import pytest
 
@@ -15,6 +16,7 @@ from netscli import settings
 from netscli.inventory import database, places
 from netscli.inventory.records import SeenHost
 from netscli.inventory.results import SwitchPort
+from netscli.inventory.store import Inventory
 from tests.tui.driving import in_a_loop, many_hosts, opened, remember
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("sealed")]
@@ -200,6 +202,43 @@ async def test_every_key_is_shown_at_80_by_24_in_every_theme():
             await user.press("d")
             assert user.app.theme == theme
             await user.sees("enter open w why", "u wake up / search", "esc back d theme q quit")
+            await user.until(lambda: user.app.screen.get_style_at(79, 2).reverse)  # The scroll bar.
+
+
+@in_a_loop
+async def test_a_tab_that_was_hidden_as_the_theme_changed_looks_as_if_opened_in_it():
+    async def colours_after(*keys, theme):
+        async with opened(discover=False, theme=theme) as user:
+            await user.press(*keys)
+            await user.sees("Press / and type what to watch")
+            await user.pilot.pause()
+            return [user.app.screen.get_style_at(12, y) for y in range(20)]
+
+    def colours(styles):
+        return [(style.color, style.bgcolor) for style in styles]
+
+    changed = await colours_after("4", "1", "d", "4", theme="dark")
+    assert colours(changed) == colours(await colours_after("4", theme="light"))
+
+
+@in_a_loop
+async def test_changes_read_for_one_device_are_not_shown_for_the_next(monkeypatch):
+    remember(many_hosts(1))
+    remember(many_hosts(3))
+    may_read, asked, read = Event(), [], Inventory.changes
+
+    def slow_read(*args, device, **more):
+        asked.append(device.ip)
+        may_read.wait()
+        return read(*args, device=device, **more)
+
+    monkeypatch.setattr(Inventory, "changes", slow_read)
+    async with opened((80, 50), discover=False) as user:
+        await user.settles()
+        await user.press("enter", "down", "down")
+        may_read.set()
+        await user.sees("MAC 00:80:77:00:00:03", "new 10.9.0.3")
+        assert asked == ["10.9.0.1", "10.9.0.3"]
 
 
 @in_a_loop

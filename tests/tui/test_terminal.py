@@ -65,6 +65,8 @@ def test_without_colour_the_selection_shows_and_a_signal_ends_it(sealed, tmp_pat
         codes = set(";".join(re.findall(r"\x1b\[([\d;]*)m", styled)).split(";"))
         assert codes <= {"0", "1", "2", "7", "39", "49"}
         assert re.search(r"7m(\x1b\[\d+m)* +10\.9\.0\.3 ", styled)
+        tmux("send-keys", "Escape")
+        tmux.sees("10.9.0.18 ")  # Where the panel was.
         shell = psutil.Process(int(tmux("display-message", "-p", "#{pane_pid}")))
         shell.children()[0].terminate()
         assert tmux.sees("status").strip() == "status 0 sane"
