@@ -173,6 +173,15 @@ def test_a_loop_is_still_found_once_its_routers_have_spent_their_errors(spare):
     assert loops == [{router.ip for router in chain.routers}] * 4
 
 
+@pytest.mark.slow
+def test_a_loop_names_a_router_that_was_silent_in_it_at_first(spare):
+    chain = Chain(spare, 2)
+    chain.loop()
+    chain.routers[0].filter("icmp type time-exceeded numgen inc mod 99 1-2 drop", hook="output")
+    with on(chain):
+        assert set(trace(chain.server.ip).loop) == {router.ip for router in chain.routers}
+
+
 @pytest.mark.parametrize(
     ("ip", "reason", "level"),
     [

@@ -210,7 +210,7 @@ class _Tracer:
         hop_log = self._hop_log
         for _ in range(MAX_RETRIES):
             ttls = [ttl for ttl in range(1, hop_log.last_ttl + 1) if ttl not in hop_log.answers]
-            if hop_log.loop or not ttls:
+            if len(hop_log.loop) > 1 or not ttls:  # One router alone makes no loop.
                 return
             known = len(hop_log.answers)
             self._await_rate_limit()
