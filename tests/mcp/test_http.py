@@ -276,6 +276,21 @@ def test_a_signal_ends_calls_captures_and_streams_cleanly(start, lab, signals):
     assert (at, packets >= 20) == (len(saved), True)
 
 
+@pytest.mark.slow
+def test_a_call_that_is_slow_to_end_is_still_told_that_the_server_stops(start, lab):
+    held_up = (
+        "import time, netscli.core.run as r; finish = r.Run.finish\n"
+        "r.Run.finish = lambda *given, **more: time.sleep(5) or finish(*given, **more)\n"
+        "import netscli.__main__ as m; m.main()"
+    )
+    server, wire = start(command=(sys.executable, "-c", held_up, "serve"))
+    with probes_at(lab) as probes:
+        call = wire.modern("tools/call", slow_scan(lab))
+        wait_until(lambda: probes.packets, "the scan")
+    server.process.terminate()
+    assert "stopping" in json.load(call.getresponse())["error"]["message"]
+
+
 def test_stdio_logs_calls_without_importing_the_web_server(serve):
     server = serve(PYTHONPROFILEIMPORTTIME="1", LOG_LEVEL="info")
     assert server.error("ping_host")

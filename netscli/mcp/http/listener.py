@@ -49,7 +49,7 @@ def serve(server: Server, serving: Serving, command: Run) -> None:
     try:
         asyncio.run(web.serve([listener]))
     finally:
-        server.shut_down(STOP_S)
+        server.shut_down(LAST_REPLIES_S + STOP_S)
 
 
 def _share_descriptors(server: Server) -> int:

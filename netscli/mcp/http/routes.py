@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
@@ -24,7 +24,7 @@ from netscli.mcp.http.replies import (
     json_response,
 )
 from netscli.mcp.http.sessions import HttpSession, SessionTable
-from netscli.mcp.jsonrpc import RpcError
+from netscli.mcp.jsonrpc import RequestId, RpcError
 from netscli.mcp.server import Server
 from netscli.mcp.session import Session
 
@@ -38,6 +38,7 @@ class Routes:
     def __init__(self, server: Server, sessions: SessionTable) -> None:
         self._server, self._sessions = server, sessions
         self._stateless: WeakSet[Session] = WeakSet()
+        self._awaited: WeakKeyDictionary[Outbox, RequestId] = WeakKeyDictionary()
         self._stopping = False
 
     def app(self) -> Starlette:
@@ -56,6 +57,9 @@ class Routes:
 
     def stop(self) -> None:
         self._stopping = True
+        # At once, since on a busy machine a call may outlast its connection.
+        for outbox, request_id in list(self._awaited.items()):
+            outbox.end(jsonrpc.failure(request_id, STOPPING))
         self._sessions.end_all()
         for session in list(self._stateless):
             session.cancel_all()
@@ -131,6 +135,8 @@ class Routes:
             message, outbox.put if streams else lambda progress: None, finish
         )
         if started:
+            if (request_id := jsonrpc.id_of(message)) is not None:
+                self._awaited[outbox] = request_id
             return (EventStream if streams else Delivery)(outbox, on_close)
         if (reply := replies[0]) is None:
             return Response(status_code=202)
