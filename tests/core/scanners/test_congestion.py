@@ -4,6 +4,7 @@ import queue
 import select
 import socket
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -33,22 +34,27 @@ def segment(alone, spare):
         with peer.entered():
             sock = socket.socket(socket.AF_PACKET, socket.SOCK_DGRAM, socket.htons(ETHERTYPE_ARP))
         peer.cleanup.enter_context(sock)
-        waiting = queue.Queue()
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**22)
+        replies, empty_at = queue.Queue(), 0.0
 
+        # The queue is a timetable: a sleep for each request would be longer on a busy machine.
         def enqueue():
+            nonlocal empty_at
             if select.select([sock], [], [], 0.05)[0]:
-                request = sock.recv(28)
-                if waiting.qsize() < holds:
-                    waiting.put(request)
+                request, now = sock.recv(28), time.monotonic()
+                if empty_at - now < holds * each_s:
+                    empty_at = max(empty_at, now) + each_s
+                    if int.from_bytes(request[26:28]) in hosts:
+                        replies.put((empty_at, request))
 
         def answer():
-            time.sleep(each_s)
-            if not waiting.empty():
-                request = waiting.get()
-                if int.from_bytes(request[26:28]) in hosts:
-                    sender = b"\x02\0" + request[24:28] + request[24:28]
-                    reply = ETHERNET_IPV4 + REPLY + sender + request[8:18]
-                    sock.sendto(reply, ("eth0", ETHERTYPE_ARP, 0, 0, request[8:14]))
+            with suppress(queue.Empty):
+                due_at, request = replies.get(timeout=0.05)
+                if (early_s := due_at - time.monotonic()) > 0:
+                    time.sleep(early_s)
+                sender = b"\x02\0" + request[24:28] + request[24:28]
+                reply = ETHERNET_IPV4 + REPLY + sender + request[8:18]
+                sock.sendto(reply, ("eth0", ETHERTYPE_ARP, 0, 0, request[8:14]))
 
         peer.repeat(sock, enqueue)
         peer.repeat(sock, answer)
