@@ -60,6 +60,8 @@ MIGRATIONS = [
 BUSY_TIMEOUT_S = 5.0  # How long to wait for another program's lock.
 LEAST_BUSY_TIMEOUT_S = 0.25
 ALWAYS_CHECKED_BYTES = 2**20  # Checking a larger file before every write would slow scans down.
+# SQLite takes a damaged length at its word, and says that it is out of memory.
+_BAD_VALUES = (msgspec.DecodeError, ValueError, OverflowError, RecursionError, MemoryError)
 _ELSEWHERE = "Move it away, or set NETSCLI_HISTORY_FILE to another file."
 
 
@@ -193,13 +195,13 @@ def _left_by_root(path: Path) -> Path | None:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError, OSError) as error:
+    except (sqlite3.Error, OSError, *_BAD_VALUES) as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             problem = "is locked by another program. Close that program, or try again."
         elif code == sqlite3.SQLITE_FULL:
             problem = "is on a full disk. Free some space."
-        elif isinstance(error, OSError) or code in (
+        elif getattr(error, "errno", None) or code in (  # A bad address is an OSError with none.
             sqlite3.SQLITE_CANTOPEN,
             sqlite3.SQLITE_READONLY,
             sqlite3.SQLITE_IOERR,
@@ -210,5 +212,6 @@ def _explained(path: Path) -> Iterator[None]:
                 fix = f'{part} belongs to root. Run: sudo chown -R "$USER" {shlex.quote(str(part))}'
             problem = f"cannot be used: {getattr(error, 'strerror', error)}. {fix}"
         else:
-            problem = f"is damaged ({error}), and was left alone. {_ELSEWHERE}"
+            cause = str(error) or "it asks for too much memory"
+            problem = f"is damaged ({cause}), and was left alone. {_ELSEWHERE}"
         raise HistoryUnavailable(f"The history {path} {problem}") from error

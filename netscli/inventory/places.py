@@ -19,7 +19,7 @@ def record(
     moved_from = {}
     with database.writing(path) as db:
         now = time.time()
-        (day,) = db.execute("SELECT day FROM progress").fetchone()
+        _, _, day = rows.progress(db)
         (last_change,) = db.execute("SELECT coalesce(max(id), 0) FROM changes").fetchone()
         for mac, place in places.items():
             before = rows.place(db, mac)

@@ -32,7 +32,7 @@ def record(
 def write(
     db: sqlite3.Connection, observations: Sequence[Observation], period: Period
 ) -> list[InventoryChange]:
-    scans, last_scan, day = db.execute("SELECT scans, last_scan, day FROM progress").fetchone()
+    scans, last_scan, day = rows.progress(db)
     if last_scan is None or last_scan // DAY_S != period.end // DAY_S:
         day += 1
         database.require_sound(db)

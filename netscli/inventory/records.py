@@ -10,7 +10,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from netscli.core.results import Row
-from netscli.inventory.results import ChangeKind, KnownService
+from netscli.inventory.results import ChangeKind, KnownService, UnixTime
 from netscli.inventory.spans import Spans
 
 Protocol = Literal["tcp", "udp"]
@@ -107,8 +107,8 @@ class StoredDevice(Row, kw_only=True):
 
     ip: str
     mac: str | None
-    first_seen: float
-    last_seen: float
+    first_seen: UnixTime
+    last_seen: UnixTime
     addresses: dict[str, StoredAddress] = {}
     hostname: str | None = None
     names: list[str] = []

@@ -1,10 +1,14 @@
 """What the inventory returns. Times are ISO 8601, in UTC."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from netscli.core.results import Row
 from netscli.core.text import make_and_model
 
+YEAR_3000 = 32_503_680_000  # Windows can write no later date.
+UnixTime = Annotated[float, Meta(ge=0, lt=YEAR_3000)]
 ChangeKind = Literal[
     "new", "gone", "moved", "mac_changed", "port_opened", "port_closed", "version_changed",
     "address_added", "address_gone", "switch_port_changed",

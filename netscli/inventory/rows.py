@@ -3,17 +3,28 @@
 import sqlite3
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn, TypeVar
 
 import msgspec
 
 from netscli.inventory import spans
-from netscli.inventory.records import StoredDevice, StoredNetwork
-from netscli.inventory.results import InventoryChange, KnownDevice, SwitchPort
+from netscli.inventory.records import Protocol, StoredDevice, StoredNetwork
+from netscli.inventory.results import ChangeKind, InventoryChange, KnownDevice, SwitchPort, UnixTime
 from netscli.inventory.search import position_of, words_of
 
-decode_record = msgspec.json.Decoder(StoredDevice).decode
+T = TypeVar("T")
+
 WITH_ADDRESS_BETWEEN = "id IN (SELECT device FROM addresses WHERE position BETWEEN ? AND ?)"
+_Text = str | None
+_ChangeRow = tuple[
+    ChangeKind, str, UnixTime, _Text, _Text, _Text, _Text, int, int | None, Protocol | None,
+    _Text, _Text,
+]  # fmt: skip
+
+
+class _Networks(dict[int, StoredNetwork]):
+    def __missing__(self, key: object) -> NoReturn:
+        raise sqlite3.DatabaseError("a device's network is missing")
 
 
 def timestamp(seconds: float) -> str:
@@ -22,6 +33,21 @@ def timestamp(seconds: float) -> str:
 
 def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
+
+
+def from_json(column: object, kind: type[T]) -> T:
+    """SQLite lets any column hold a value of any type."""
+    return msgspec.json.decode(str(column), type=kind)
+
+
+def decode_record(column: object) -> StoredDevice:
+    return from_json(column, StoredDevice)
+
+
+def progress(db: sqlite3.Connection) -> tuple[int, float | None, int]:
+    """The number of scans, the time of the last, and the number of days that had one."""
+    found = db.execute("SELECT scans, last_scan, day FROM progress").fetchone()
+    return msgspec.convert(found, tuple[int, UnixTime | None, int])
 
 
 def save(db: sqlite3.Connection, network: int, day: int, record: StoredDevice) -> None:
@@ -44,22 +70,22 @@ def save(db: sqlite3.Connection, network: int, day: int, record: StoredDevice) -
 def networks(db: sqlite3.Connection) -> dict[int, StoredNetwork]:
     """The one scanned last comes first."""
     found = db.execute("SELECT id, record FROM networks ORDER BY scan DESC")
-    return {key: msgspec.json.decode(text, type=StoredNetwork) for key, text in found}
+    return _Networks({key: from_json(text, StoredNetwork) for key, text in found})
 
 
 def place(db: sqlite3.Connection, mac: str | None) -> SwitchPort | None:
     found = db.execute("SELECT record FROM places WHERE mac = ?", (mac,)).fetchone()
-    return msgspec.json.decode(found[0], type=SwitchPort) if found else None
+    return from_json(found[0], SwitchPort) if found else None
 
 
 def device(db: sqlite3.Connection, record: StoredDevice, network: StoredNetwork) -> KnownDevice:
     identity: dict[str, Any] = {"kind": record.kind}
     for part, claim in record.identity.items():
         identity |= {part: claim.value, f"{part}_evidence": claim.evidence}
-    others = sorted((ip for ip in record.addresses if ip != record.ip), key=spans.number_of)
+    in_order = sorted([record.ip, *record.addresses], key=spans.number_of)
     return KnownDevice(
         ip=record.ip,
-        addresses=[record.ip, *others],
+        addresses=[record.ip, *(ip for ip in in_order if ip != record.ip)],
         mac=record.mac,
         hostname=record.hostname,
         names=record.names,
@@ -87,6 +113,7 @@ def changes(db: sqlite3.Connection, where: str, values: Sequence[object]) -> lis
         f"FROM changes CROSS JOIN devices ON devices.id = device WHERE {where}",
         values,
     )
+    checked = msgspec.convert(found.fetchall(), list[_ChangeRow])
     return [
         InventoryChange(
             kind=kind,
@@ -103,5 +130,5 @@ def changes(db: sqlite3.Connection, where: str, values: Sequence[object]) -> lis
             after=new,
             returned=kind == "new" and old == "gone",
         )
-        for kind, ip, at, mac, host, vendor, label, network, port, protocol, old, new in found
+        for kind, ip, at, mac, host, vendor, label, network, port, protocol, old, new in checked
     ]

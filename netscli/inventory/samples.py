@@ -4,18 +4,21 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct, convert
 from msgspec.structs import astuple
 
 from netscli.inventory import database
+from netscli.inventory.results import YEAR_3000
 
 MarkKind = Literal["outage", "gap", "route_change", "roam"]
 HOUR_S = 3600
 # Samples older than the first number are merged into buckets as wide as the second.
 THINNING = ((6 * HOUR_S, 60), (30 * 24 * HOUR_S, HOUR_S))
 MAX_MARKS = 100_000
+_Second = Annotated[int, Meta(ge=0, lt=YEAR_3000)]
+_Positive = Annotated[int, Meta(gt=0)]
 _ADD_TO_BUCKET = """
     ON CONFLICT (width, series, start) DO UPDATE SET sent = sent + excluded.sent,
     lost = lost + excluded.lost, total_us = total_us + excluded.total_us,
@@ -106,9 +109,9 @@ def periods(path: Path, since: float, *, columns: int) -> list[MonitoredPeriod]:
             "SELECT min(start), max(start + width), max(width) FROM samples "
             f"WHERE start + width > ? GROUP BY start / {HOUR_S} ORDER BY 1",
             (since,),
-        )
+        ).fetchall()
         spans: list[tuple[int, int, int]] = []
-        for start, end, width in hours:
+        for start, end, width in convert(hours, list[tuple[_Second, _Second, _Positive]]):
             if spans and start - spans[-1][1] < HOUR_S:
                 start, _, widest = spans.pop()
                 width = max(width, widest)
@@ -121,17 +124,19 @@ def _period(
 ) -> MonitoredPeriod:
     step_s = -((start - end) // (columns * widest)) * widest
     series: dict[str, dict[int, SampleBucket]] = {}
-    for name, number, *totals in db.execute(
+    found = db.execute(
         "SELECT name, (start - :start) / :step, sum(sent), sum(lost), sum(total_us), max(max_us) "
         "FROM samples JOIN series ON series.id = series WHERE start >= :start AND start < :end "
         "GROUP BY series, 2 ORDER BY series, 2",
         {"start": start, "end": end, "step": step_s},
-    ):
+    ).fetchall()
+    for name, number, *totals in convert(found, list[tuple[str, int, _Positive, int, int, int]]):
         series.setdefault(name, {})[number] = SampleBucket(*totals)
     marks = db.execute(
         "SELECT * FROM marks WHERE start + seconds >= ? AND start < ? ORDER BY start", (start, end)
-    )
-    return MonitoredPeriod(start, end, step_s, series, [Mark(*row) for row in marks])
+    ).fetchall()
+    checked = convert(marks, list[tuple[MarkKind, float, str, float, str | None, str | None]])
+    return MonitoredPeriod(start, end, step_s, series, [Mark(*row) for row in checked])
 
 
 def unix_time(timestamp: str) -> float:

@@ -13,7 +13,7 @@ FIRST_IPV6 = 1 << 128  # IPv6 numbers start here, so the two families never meet
 def number_of(ip: str) -> int:
     if ":" in ip:
         return FIRST_IPV6 + int.from_bytes(socket.inet_pton(socket.AF_INET6, ip.partition("%")[0]))
-    return int.from_bytes(socket.inet_aton(ip))
+    return int.from_bytes(socket.inet_pton(socket.AF_INET, ip))
 
 
 def between(first: object, last: object) -> tuple[int, int]:

@@ -71,7 +71,7 @@ class Inventory:
 
     def last_scan(self) -> str | None:
         with database.reading(self._path) as db:
-            (moment,) = db.execute("SELECT last_scan FROM progress").fetchone()
+            _, moment, _ = rows.progress(db)
         return None if moment is None else rows.timestamp(moment)
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from netscli.core.results import Row
+from netscli.inventory.results import UnixTime
 
 
 class LldpNeighbour(Struct, frozen=True):
@@ -26,7 +27,7 @@ class LldpDevice(Row, kw_only=True):
     model: str | None = None
     ports: dict[str, str | None] = {}  # Each with its MAC.
     heard: list[LldpNeighbour] | None = None  # None if LLDP could not be read.
-    recorded_at: float = 0
+    recorded_at: UnixTime = 0
 
 
 class TopologyNode(Row, kw_only=True):

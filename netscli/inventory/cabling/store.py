@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from netscli.core.errors import InvalidInput
@@ -71,7 +70,7 @@ def _keys(db: sqlite3.Connection, names: Sequence[str]) -> list[int]:
 
 def _all(db: sqlite3.Connection) -> dict[int, LldpDevice]:
     found = db.execute("SELECT id, record FROM cabling ORDER BY id")
-    return {key: msgspec.json.decode(text, type=LldpDevice) for key, text in found}
+    return {key: rows.from_json(text, LldpDevice) for key, text in found}
 
 
 def _identities(lldp_device: LldpDevice, *, new: bool) -> set[tuple[object, ...]]:
