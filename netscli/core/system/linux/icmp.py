@@ -1,5 +1,6 @@
 """ICMP on Linux: raw and ping sockets, the error queue, and packet sockets."""
 
+import os
 import socket
 import struct
 import sys
@@ -105,11 +106,11 @@ def queued_error(sock: socket.SocketType) -> QueuedError | None:
 
 def duplicate_addresses(interface: str) -> list[IPv6Address]:
     """The interface's IPv6 addresses that failed duplicate address detection."""
-    rows = map(str.split, Path("/proc/net/if_inet6").read_text().splitlines())
+    rows = map(bytes.split, Path("/proc/net/if_inet6").read_bytes().splitlines())
     return [
         IPv6Address(int(address, 16))
         for address, *_, flags, name in rows
-        if name == interface and int(flags, 16) & IFA_F_DADFAILED
+        if os.fsdecode(name) == interface and int(flags, 16) & IFA_F_DADFAILED
     ]
 
 
