@@ -9,10 +9,10 @@ import ssl
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import parse_qsl, quote
 
 import httpx2
 import msgspec
@@ -31,6 +31,8 @@ log = DebugLog(__name__)
 
 MAX_REPLY_BYTES = 10 * 2**20
 MAX_PAGES = 1000
+LONGEST_LINK = 2**16  # httpx2 refuses a longer one, but only after seconds of work.
+MAX_NESTING = 100  # What reads or prints a reply recurses.
 CONNECT_TIMEOUT_S = 10
 RETRY_WAITS_S = (0.5, 1.0, 2.0)
 LONGEST_RETRY_AFTER_S = 10
@@ -67,6 +69,27 @@ class OutcomeUnknown(NetscliError):
 def cause_of(error: NetscliError) -> str:
     """What went wrong, for a caller that gives its own account of what was written."""
     return error.cause if isinstance(error, NotSent | OutcomeUnknown) else str(error)
+
+
+def decode_json(text: bytes) -> Any:
+    """Raises a ValueError for anything else, and for JSON that is nested too deeply."""
+    with suppress(msgspec.DecodeError, RecursionError):
+        level = [value := msgspec.json.decode(text)]
+        for _ in range(MAX_NESTING):
+            level = [
+                inner
+                for outer in level
+                if isinstance(outer, (dict, list))
+                for inner in (outer.values() if isinstance(outer, dict) else outer)
+            ]
+            if not level:
+                return value
+    raise ValueError("not usable JSON")
+
+
+def require_type(value: object, kind: object) -> None:
+    """A struct takes whatever it is given, so one made from a reply is checked before its use."""
+    msgspec.convert(msgspec.to_builtins(value), kind)
 
 
 class _Failure(Exception):
@@ -133,10 +156,28 @@ class RestClient:
             yield from page["results"]
             if not page.get("next"):
                 return
-            query, previous = parse_qsl(urlsplit(str(page["next"])).query), query
+            if len(link := str(page["next"])) > LONGEST_LINK:
+                raise CouldNotTest(f"{self._endpoint.name}'s link to its next page is too long.")
+            query, previous = parse_qsl(link.partition("?")[2]), query
             if query == previous:
                 break
         raise CouldNotTest(f"{self._endpoint.name} gave page after page without end.")
+
+    @contextmanager
+    def reading_fields(self) -> Iterator[None]:
+        """For code that picks fields out of replies, where any may be missing or of another type.
+
+        It would hide a bug too, so keep planning and judging outside it.
+        """
+        try:
+            yield
+        except (LookupError, TypeError, AttributeError, ValueError, msgspec.ValidationError):
+            log.debug("Could not read a reply", exc_info=True)
+            endpoint = self._endpoint
+            raise CouldNotTest(
+                f"{endpoint.name}'s reply is not in the form that we know. Check "
+                f"{endpoint.prefix}_URL. If that is right, report it with what --debug prints."
+            ) from None
 
     def write(
         self,
@@ -148,7 +189,7 @@ class RestClient:
         files: Mapping[str, tuple[str, bytes]] | None = None,
     ) -> Any:
         name = self._endpoint.name
-        request = self._client.build_request(method, self._url(path), json=json, files=files)
+        request = self._request(method, path, json=json, files=files)
         try:
             reply = self._send(request, run, MAX_REPLY_BYTES)
             if reply.status in GATEWAY_FAILURES:
@@ -173,11 +214,7 @@ class RestClient:
         timeout_s: float = 0,
         json: Any = None,
     ) -> _Reply:
-        url = self._url(path)
-        try:
-            request = self._client.build_request(method, url, params=tuple(query), json=json)
-        except httpx2.InvalidURL:
-            raise InvalidInput("The query is too long. Ask for fewer values at once.") from None
+        request = self._request(method, path, params=tuple(query), json=json)
         for wait_s in (*RETRY_WAITS_S, None):
             try:
                 reply = self._send(request, run, max_bytes, timeout_s)
@@ -193,6 +230,12 @@ class RestClient:
             run.sleep(max(wait_s, asked_s))
         self._require_success(reply)
         return reply
+
+    def _request(self, method: str, path: Path, **parts: Any) -> httpx2.Request:
+        try:
+            return self._client.build_request(method, self._url(path), **parts)
+        except httpx2.InvalidURL:
+            raise InvalidInput("The query is too long. Ask for fewer values at once.") from None
 
     def _url(self, path: Path) -> str:
         segments = [str(segment) for segment in path]
@@ -285,8 +328,8 @@ class RestClient:
 
     def _json(self, reply: _Reply) -> Any:
         try:
-            return msgspec.json.decode(reply.body) if reply.body else None
-        except (ValueError, msgspec.DecodeError, RecursionError):
+            return decode_json(reply.body) if reply.body else None
+        except ValueError:
             endpoint = self._endpoint
             raise CouldNotTest(
                 f"{endpoint.api_url} did not answer with JSON. Check {endpoint.prefix}_URL."

@@ -3,17 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from ipaddress import ip_address, ip_interface, summarize_address_range
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
 from netscli.core.errors import Refused
 from netscli.core.run import Run
 from netscli.core.targets import MAX_ADDRESSES, Span
+from netscli.integrations.rest import Query, RestClient, require_type
 from netscli.settings.integrations import Backend
-
-if TYPE_CHECKING:
-    from netscli.integrations.rest import Query, RestClient
 
 GLOBAL = "Global"
 PAGE = 250
@@ -41,15 +39,18 @@ class DocumentedAddress(Struct, kw_only=True):
     holders: list[AssignedInterface]
 
 
-def read(backend: Backend, rest: "RestClient", span: Span, run: Run) -> list[DocumentedAddress]:
+def read(backend: Backend, rest: RestClient, span: Span, run: Run) -> list[DocumentedAddress]:
     reader = _RangeReader(rest, span, run)
-    return list(_from_netbox(reader) if backend == "netbox" else _from_nautobot(reader))
+    with rest.reading_fields():
+        found = list(_from_netbox(reader) if backend == "netbox" else _from_nautobot(reader))
+        require_type(found, list[DocumentedAddress])
+    return found
 
 
 class _RangeReader:
     """NetBox ignores a filter that it does not know, so every filter is applied here again."""
 
-    def __init__(self, rest: "RestClient", span: Span, run: Run) -> None:
+    def __init__(self, rest: RestClient, span: Span, run: Run) -> None:
         self._rest, self._span, self._run = rest, span, run
 
     def addresses(self, within: str, *query: tuple[str, str]) -> list[Json]:
@@ -76,7 +77,7 @@ class _RangeReader:
             found |= {row["id"]: row for row in rows if row["id"] in some}
         return found
 
-    def _rows(self, path: str, query: "Query") -> Iterator[Json]:
+    def _rows(self, path: str, query: Query) -> Iterator[Json]:
         return self._rest.rows([*path.split("/"), ""], self._run, [*query, ("limit", PAGE)])
 
 

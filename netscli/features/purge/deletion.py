@@ -36,8 +36,8 @@ def purge(
     timeout_s: float,
 ) -> Outcome[PurgeResult]:
     """Purges one site, or everything if `site_name` is None."""
-    site = None if site_name is None else find_site(rest, backend, site_name, run)
-    with run.phase(0, 1 if dry_run else 0.2):
+    with run.phase(0, 1 if dry_run else 0.2), rest.reading_fields():
+        site = None if site_name is None else find_site(rest, backend, site_name, run)
         survey = PurgeSurvey(rest, backend, run)
         plan = survey.of_site(site) if site else survey.of_everything()
     steps = plan.steps()

@@ -129,8 +129,12 @@ class PurgePlan:
         return f"Needed by {some_of(named)}."
 
     def _name(self, node: Node) -> str:
-        owner = self._nodes.get(min(node.owners, default="")) if node.kind.is_part else None
-        return f"{node.name} on {self._name(owner)}" if owner else node.name
+        names = {node.key: node.name}
+        while node.kind.is_part and (owner := self._nodes.get(min(node.owners, default=""))):
+            if owner.key in names:  # Only a faulty server gives a circle.
+                break
+            names[owner.key], node = owner.name, owner
+        return " on ".join(names.values())
 
 
 def _singular(group: str) -> str:

@@ -26,7 +26,8 @@ def search_devices(args: SearchArgs, call: Call) -> Outcome[list[DocumentedDevic
 
     conditions = {name: trimmed(getattr(args, name) or "") for name in CONDITIONS}
     limit = run.clamp("limit", args.limit, 1, MAX_LIMIT)
-    devices, total = search(rest, backend, run, limit=limit, offset=args.offset, **conditions)
+    with rest.reading_fields():
+        devices, total = search(rest, backend, run, limit=limit, offset=args.offset, **conditions)
     if (end := args.offset + len(devices)) < total:
         run.warn(f"{total:,} devices match. For more, narrow the search or use the offset {end}.")
     return run.finish(devices, devices=total)

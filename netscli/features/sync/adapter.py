@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
+from msgspec.structs import fields
+
 from netscli.core.errors import InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import quoted
 from netscli.features.sync.documented import (
+    AddressAssignment,
     ByName,
     DeviceRecord,
     Id,
@@ -18,7 +21,7 @@ from netscli.features.sync.documented import (
 from netscli.features.sync.observed import Observed
 from netscli.features.sync.plan import SyncPlan
 from netscli.features.sync.planner import match_devices
-from netscli.integrations.rest import Path, RestClient
+from netscli.integrations.rest import Path, RestClient, require_type
 from netscli.integrations.source_of_truth.lookup import VALUES_A_QUERY, Row, id_of, rows
 from netscli.settings.integrations import Backend
 
@@ -43,6 +46,16 @@ class BackendAdapter(ABC):
     @abstractmethod
     def body(self, ref: Ref, values: Row, *, new: bool) -> Row:
         """Returns the request's body. In `values`, related objects are already ids."""
+
+    def checked_records(self, site_name: str, observed: Observed) -> SiteRecords:
+        with self.rest.reading_fields():
+            found = self.read(site_name, observed)
+            for field in fields(SiteRecords):
+                if field.name != "addresses":  # msgspec does not know ipaddress's types.
+                    require_type(getattr(found, field.name), field.type)
+            parts = [(row.id, row.status, row.table, row.holders) for row in found.addresses]
+            require_type(parts, list[tuple[Id, str, Ref, list[AddressAssignment]]])
+        return found
 
     def path(self, kind: str) -> Path:
         return (*self.endpoints[kind].split("/"), "")

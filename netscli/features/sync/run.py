@@ -36,8 +36,9 @@ def sync(args: SyncArgs, call: Call) -> Outcome[SyncResult]:
     observed = observe(facts, run)
     with turn_to_write(adapter.rest, run, needed=not dry_run):
         with run.phase(0, 1 if dry_run else 0.1):
-            plan = make_plan(observed, adapter.read(site_name, observed))
-            adapter.complete(plan)
+            plan = make_plan(observed, adapter.checked_records(site_name, observed))
+            with adapter.rest.reading_fields():
+                adapter.complete(plan)
         steps, finished = plan.in_order(), True
         if not dry_run:
             writer = Writer(adapter, plan, run, bulk=bulk, timeout_s=settings.endpoint.timeout_s)
@@ -82,7 +83,9 @@ def compare(
     - `site_exists`: if not, everything is a difference.
     """
     observed = observe(facts, run)
-    documented = _adapter(backend, runtime, run).read(parse_site_name(site_name), observed)
+    documented = _adapter(backend, runtime, run).checked_records(
+        parse_site_name(site_name), observed
+    )
     plan = make_plan(observed, documented)
     return comparison_of(plan, observed, documented, run, all_answered=not facts.failures)
 

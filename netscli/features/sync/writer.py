@@ -17,7 +17,7 @@ from netscli.features.sync.adapter import BackendAdapter
 from netscli.features.sync.documented import Id, Ref
 from netscli.features.sync.names import match_interfaces
 from netscli.features.sync.plan import SyncPlan, SyncStep
-from netscli.integrations.rest import ApiError, OutcomeUnknown, RestClient, cause_of
+from netscli.integrations.rest import ApiError, OutcomeUnknown, RestClient, cause_of, require_type
 from netscli.integrations.source_of_truth.batches import send_or_bisect, timed_batches
 from netscli.integrations.source_of_truth.lookup import Row
 from netscli.settings.integrations import BACKEND_NAMES
@@ -116,8 +116,10 @@ class Writer:
         for device, group in groupby(steps, lambda step: step.values["device"]):
             if device in templated:
                 planned = {step.ref.name: step.ref for step in group}
-                made = self._adapter.interfaces(replace(device, id=self._ids[device]))
-                ids = {interface.ref.name: interface.ref.id for interface in made}
+                with self._adapter.rest.reading_fields():
+                    made = self._adapter.interfaces(replace(device, id=self._ids[device]))
+                    ids = {interface.ref.name: interface.ref.id for interface in made}
+                    require_type(ids, dict[str, Id])
                 for ours, theirs in match_interfaces(planned, ids).items():
                     self._ids[planned[ours]] = ids[theirs]
                     self._from_templates.add(planned[ours])

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from netscli.core.errors import InvalidInput
+from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import quoted, some_of
 from netscli.integrations.netbird.catalogue import shapes
 from netscli.integrations.netbird.routes import ApiRoute
 from netscli.integrations.netbird.validation import checked
-from netscli.integrations.rest import RestClient
+from netscli.integrations.rest import OutcomeUnknown, RestClient
 
 
 def send(route: ApiRoute, given: Mapping[str, Any], rest: RestClient, run: Run) -> Any:
@@ -24,7 +24,12 @@ def send(route: ApiRoute, given: Mapping[str, Any], rest: RestClient, run: Run) 
         if body and route.name in ("create_policy", "update_policy"):
             _check_policy(body, run)
         reply = rest.write(route.method, path, run, json=body)
-        if lost := _lost_ids(body, reply):
+        try:
+            with rest.reading_fields():
+                lost = _lost_ids(body, reply)
+        except CouldNotTest as error:
+            raise OutcomeUnknown(str(error), "NetBird") from None
+        if lost:
             run.mark_partial(f"NetBird saved it without {some_of(lost)}: it knows no such id.")
     else:
         query = checked("query", given.get("query") or {}, shape.query) if shape.query else {}

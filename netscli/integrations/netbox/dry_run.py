@@ -18,7 +18,7 @@ from netscli.core.run import Run
 from netscli.core.text import capped, printable
 from netscli.integrations.netbox import validator
 from netscli.integrations.netbox.connection import NetBox, Version
-from netscli.integrations.rest import ApiError, OutcomeUnknown, Path, Query, cause_of
+from netscli.integrations.rest import ApiError, OutcomeUnknown, Path, Query, cause_of, decode_json
 
 log = DebugLog(__name__)
 
@@ -74,9 +74,12 @@ def try_write(netbox: NetBox, method: str, path: Path, body: Any, run: Run) -> D
     try:
         _require_good_version(netbox.version(run))
         script_id = validator.require(netbox, run).id
-        earlier_id = _newest_job_id(netbox, script_id, run)
+        with netbox.rest.reading_fields():
+            earlier_id = _newest_job_id(netbox, script_id, run)
         _start(netbox, script_id, {"nonce": nonce, "key": key, "write": write}, run)
-        return _decrypt(netbox, _await_verdict(netbox, script_id, earlier_id, nonce, run), key)
+        with netbox.rest.reading_fields():
+            ciphertext = _await_verdict(netbox, script_id, earlier_id, nonce, run)
+        return _decrypt(netbox, ciphertext, key)
     except NetscliError as error:
         kind = Refused if isinstance(error, Refused) else CouldNotTest
         cause = cause_of(error)
@@ -171,8 +174,8 @@ def _verdict_in(job: dict[str, Any], nonce: str) -> str | None:
 def _decrypt(netbox: NetBox, ciphertext: str, key: str) -> DryRunVerdict:
     try:
         text = netbox.rest.without_secret(Fernet(key).decrypt(ciphertext))
-        verdict = msgspec.json.decode(text, type=DryRunVerdict)
-    except (InvalidToken, ValueError, msgspec.DecodeError, RecursionError):
+        verdict = msgspec.convert(decode_json(text), DryRunVerdict)
+    except (InvalidToken, ValueError, msgspec.ValidationError):
         verdict = DryRunVerdict()
     if verdict.failure:
         raise CouldNotTest(f"NetBox could not try it: {capped(printable(verdict.failure), 500)}.")

@@ -47,10 +47,11 @@ def source(script: str) -> str:
 
 def find(netbox: NetBox, run: Run) -> Installed | None:
     module, _, name = netbox.settings.dry_run_script.partition(".")
-    for script in netbox.rest.rows(("extras", "scripts", ""), run, [("name", name)]):
-        if script.get("display") == f"{name} ({module})":
-            ours = _DESCRIPTION.fullmatch(str(script.get("description")))
-            return Installed(script["id"], script["module"], int(ours[1]) if ours else None)
+    with netbox.rest.reading_fields():
+        for script in netbox.rest.rows(("extras", "scripts", ""), run, [("name", name)]):
+            if script.get("display") == f"{name} ({module})":
+                ours = _DESCRIPTION.fullmatch(str(script.get("description")))
+                return Installed(script["id"], script["module"], int(ours[1]) if ours else None)
     return None
 
 
@@ -120,4 +121,5 @@ def install(netbox: NetBox, run: Run) -> bool:
 
 def _shares_module(netbox: NetBox, ours: Installed, run: Run) -> bool:
     scripts = netbox.rest.rows(("extras", "scripts", ""), run, [("module_id", ours.module_id)])
-    return any(script["id"] != ours.id for script in scripts)
+    with netbox.rest.reading_fields():
+        return any(script["id"] != ours.id for script in scripts)

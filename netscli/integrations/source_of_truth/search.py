@@ -6,7 +6,7 @@ from typing import Any
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import quoted
-from netscli.integrations.rest import Query, RestClient
+from netscli.integrations.rest import Query, RestClient, require_type
 from netscli.integrations.source_of_truth.lookup import ROWS_A_PAGE, Row, find_role, find_site, rows
 from netscli.integrations.source_of_truth.results import DocumentedDevice
 from netscli.settings.integrations import Backend
@@ -55,6 +55,7 @@ def search(
     found, total = _page(rest, query, limit, offset, run)
     makers = {} if netbox or not found else _nautobot_manufacturers(rest, run)
     devices = [_device(row, makers) for row in found]
+    require_type((devices, total), tuple[list[DocumentedDevice], int])
     if not all(_has(device.name, name) and _has(device.serial, serial) for device in devices):
         raise CouldNotTest("The server ignored the search's filters, so its answer is not shown.")
     return devices, total

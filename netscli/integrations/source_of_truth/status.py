@@ -1,5 +1,7 @@
 """Whether a source of truth answers, and how much it holds."""
 
+import msgspec
+
 from netscli.core.errors import CouldNotTest
 from netscli.core.run import Run
 from netscli.core.text import capped
@@ -34,7 +36,9 @@ def status(rest: RestClient, backend: Backend, endpoint: Endpoint, run: Run) -> 
     statistics = {}
     for name, path in ({"sites": SITES[backend]} | COUNTED).items():
         try:
-            statistics[name] = rest.get((*path.split("/"), ""), run, [("limit", 1)])["count"]
+            page = rest.get((*path.split("/"), ""), run, [("limit", 1)])
+            with rest.reading_fields():
+                statistics[name] = msgspec.convert(page["count"], int)
         except ApiError as error:
             if error.status != 403:
                 raise
