@@ -72,11 +72,11 @@ def guided(trial, seconds):
 
     corpus = trial.folder / "corpus"
     corpus.mkdir(exist_ok=True)
-    for number, seed in enumerate(trial.target.seeds()):
+    for number, seed in enumerate(seeds := trial.target.seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
     options = {
         "max_total_time": seconds,
-        "max_len": min(LONGEST_INPUT, trial.target.largest),
+        "max_len": min(max(LONGEST_INPUT, *map(len, seeds)), trial.target.largest),
         "timeout": STUCK_S,
         "rss_limit_mb": MEMORY_LIMIT_MB,
         "artifact_prefix": f"{trial.folder}/fault-",

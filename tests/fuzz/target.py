@@ -19,6 +19,7 @@ class Target:
     seeds: Callable[[], list[bytes]]  # Inputs that it understands.
     error: type[Exception] | tuple[type[Exception], ...] = ()
     largest: int = 2**16  # The most that reaches it at once, or enough to show a slow algorithm.
+    quick: int = 100  # How many mutations the everyday suite tries.
 
     def feed(self, data):
         try:

@@ -1,10 +1,11 @@
 """Every parser that reads the network or a file, behind its real entry point where possible."""
 
-from netscli.core.errors import CouldNotTest, InvalidInput
+from netscli.core.errors import CouldNotTest, InvalidInput, NetscliError
 from netscli.core.protocols.errors import SessionError
 from netscli.features.dns.signatures import NotSecure
 from netscli.integrations.netbox.openapi import read_type_schemas
-from tests.fuzz import files, integrations, names, packets, services, system
+from tests.fuzz import apis, files, history, integrations, names, netlink, packets, services, system
+from tests.fuzz.small_readers import small_reader, small_reader_seeds
 from tests.fuzz.target import Target
 
 FILE_BYTES = 2**20
@@ -46,4 +47,14 @@ TARGETS = {
     "dns": Target(names.dns_reply, names.dns_reply_seeds),
     "dnssec": Target(names.dnssec_reply, names.dnssec_seeds, NotSecure),
     "mdns": Target(names.mdns_reply, names.mdns_seeds),
+    "history_files": Target(history.history_file, history.history_file_seeds, quick=10),
+    "history_rows": Target(history.history_rows, history.history_row_seeds, quick=10),
+    "http_replies": Target(apis.http_reply, apis.http_reply_seeds, (), FILE_BYTES, quick=20),
+    "tool_replies": Target(apis.tool_replies, apis.tool_reply_seeds, NetscliError, quick=20),
+    "netbox_records": Target(apis.netbox_records, apis.netbox_record_seeds, NetscliError, quick=10),
+    "nautobot_records": Target(
+        apis.nautobot_records, apis.nautobot_record_seeds, NetscliError, quick=10
+    ),
+    "netlink": Target(netlink.netlink_replies, netlink.netlink_seeds, quick=50),
+    "small_readers": Target(small_reader, small_reader_seeds, InvalidInput),
 }

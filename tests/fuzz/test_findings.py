@@ -4,6 +4,7 @@ The large ones took time that grew with their square. They are sized so that the
 into the suite's timeout.
 """
 
+from ipaddress import IPv6Address
 from types import SimpleNamespace
 
 import pytest
@@ -20,6 +21,7 @@ from netscli.features.notify import saved_state
 from netscli.integrations.devices.shell import plain_text
 from netscli.settings.env_file import read_env_file
 from netscli.settings.values import Values
+from tests.fuzz import small_readers
 from tests.fuzz.services import Peer, PlainConnection
 from tests.fuzz.target import new_run, saved
 
@@ -102,6 +104,26 @@ def test_deeply_nested_stored_facts_count_as_missing():
     path = saved(NESTED, f"facts-{'0' * 24}.json")
     with pytest.raises(InvalidInput, match="There are no facts"):
         store.load(path.stem, path.parent)
+
+
+@pytest.mark.parametrize(
+    ("line", "start", "cause"),
+    [
+        ("topology {}", b"", "is not a JSON object of facts"),
+        ("facts --devices {}", b"[", "is not a JSON list of devices"),
+        ("call ping_host --args @{}", b"", "must be a JSON object"),
+    ],
+)
+def test_a_deeply_nested_file_is_refused(netscli, monkeypatch, line, start, cause):
+    monkeypatch.setenv("NETOPS_USERNAME", "a")
+    monkeypatch.setenv("NETOPS_PASSWORD", "b")
+    done = netscli(line.format(saved(start + NESTED).as_posix()), status=1)
+    assert cause in " ".join(done.err.split())
+
+
+@pytest.mark.parametrize("name", [b"\xff", "\u2028".encode()])
+def test_an_interface_may_have_any_bytes_in_its_name(sealed, name):
+    assert small_readers.interface_name(name) == [IPv6Address(1)]
 
 
 def test_deeply_nested_held_notifications_are_reported_as_lost():

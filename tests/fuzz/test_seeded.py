@@ -7,13 +7,11 @@ import pytest
 from tests.fuzz.mutations import mutated
 from tests.fuzz.targets import TARGETS
 
-MUTATIONS = 100
-
 
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_parser_understands_its_seeds_and_raises_only_its_own_error(sealed, name):
     target, random = TARGETS[name], Random(name)
     seeds = target.seeds()
     assert [seed for seed in seeds if not target.parse(seed)] == []
-    for _ in range(MUTATIONS):
+    for _ in range(target.quick):
         target.feed(mutated(random.choice(seeds), random))

@@ -31,7 +31,8 @@ def job(id, status="completed", output=None, error=""):
 
 
 def sealed_job(id, order, verdict):
-    text = Fernet(order["key"]).encrypt(json.dumps(verdict).encode()).decode()
+    plain = verdict if isinstance(verdict, bytes) else json.dumps(verdict).encode()
+    text = Fernet(order["key"]).encrypt(plain).decode()
     return job(id, output=json.dumps({"nonce": order["nonce"], "verdict": text}))
 
 
@@ -112,6 +113,19 @@ def test_a_dry_run_that_cannot_be_had_names_the_command_and_writes_nothing(
     message = tools.error("netbox_create_object", **SITE)
     assert cause in message and INSTALL in message and "nothing was written" in message
     assert pretence.not_reads == sent
+
+
+def test_another_jobs_deeply_nested_output_is_passed_over(pretence, tools):
+    ours = pretence.jobs
+    pretence.jobs = lambda: [job(2, output="[" * 100_000), *ours()]
+    assert tools.call("netbox_create_object", **SITE)["valid"]
+
+
+@pytest.mark.parametrize("depth", [600, 100_000])
+def test_a_deeply_nested_verdict_is_unreadable(pretence, tools, depth):
+    verdict = b'{"status": 400, "errors": %s}' % (b"[" * depth + b"]" * depth)
+    pretence.jobs = lambda: [sealed_job(1, pretence.order, verdict)]
+    assert "answer is unreadable" in tools.error("netbox_create_object", **SITE)
 
 
 def test_a_lost_answer_to_a_dry_run_is_not_an_unknown_outcome(pretence, tools):

@@ -22,6 +22,7 @@ from tests.integrations.stand_in import StandIn
 
 PAGE = {"count": 1, "next": None, "previous": None, "results": [{"id": 1}]}
 BY_NAME = {"object_type": "dcim.site", "filters": {"name": "x"}}
+NESTED = b'{"a":' + b"[" * 100_000
 
 
 class Scripted:
@@ -103,7 +104,26 @@ def test_plugin_types_are_found_on_our_own_address_and_cannot_break_core(
     assert "Nearest: dns.zone" in tools.error("netbox_get_objects", object_type="dns.zones")
 
 
-@pytest.mark.parametrize("reply", [(403, {"detail": "No"}), (200, b"<html>"), (200, {"paths": 1})])
+def test_a_deeply_nested_cached_schema_is_fetched_again(server):
+    in_a_new_process(**BY_NAME)
+    (cached,) = read_integrations(Values()).netbox.cache_folder.glob("netbox-*.json")
+    cached.write_bytes(NESTED)
+    assert not in_a_new_process(**BY_NAME).get("isError")
+    assert server.asked.count("schema") == 2
+
+
+def test_a_schema_that_refers_to_itself_loses_only_that_type(server, tools):
+    body = {"content": {"application/json": {"schema": {"$ref": "#/A"}}}}
+    listing = {"get": {"parameters": [{"name": "name", "in": "query"}]}}
+    paths = {"/api/a/": listing | {"post": {"requestBody": body}}, "/api/dcim/sites/": listing}
+    schema = {"paths": paths, "components": {"schemas": {"A": {"$ref": "#/A"}}}}
+    server.replies["schema"] = 200, schema
+    assert tools.call("netbox_get_objects", **BY_NAME)["count"] == 1
+
+
+@pytest.mark.parametrize(
+    "reply", [(403, {"detail": "No"}), (200, b"<html>"), (200, {"paths": 1}), (200, NESTED)]
+)
 def test_without_a_schema_no_filter_is_sent(server, tools, reply):
     server.replies["schema"] = reply
     assert "cannot be checked" in tools.error("netbox_get_objects", **BY_NAME)
