@@ -51,6 +51,10 @@ function mountPage() {
       jumpTo(heading);
     },
   });
+  // With :has(:focus) in its place, each change of rows would make a browser search the page.
+  const box = document.getElementById("search");
+  box.addEventListener("focus", () => root.classList.add("typing"));
+  box.addEventListener("blur", () => root.classList.remove("typing"));
   const followHash = () => devices.reveal(Number(location.hash.match(/^#device-(\d+)$/)?.[1]));
   const save = document.getElementById("download");
   save.addEventListener("click", () => download(save.dataset.name, devices.csv()));

@@ -24,18 +24,10 @@ function mountRows(table, prepare = () => {}) {
   );
 
   function fill(body) {
-    if (body?.matches("tbody.spacer")) refill(body);
-  }
-
-  // A row that stays where it is keeps its layout.
-  function refill(body) {
-    const rows = groups.get(body);
+    if (!body?.matches("tbody.spacer")) return;
     body.className = "";
-    for (const row of [...body.rows]) if (!rows.includes(row)) row.remove();
-    rows.forEach((row, at) => {
-      prepare(row);
-      if (body.rows[at] !== row) body.insertBefore(row, body.rows[at] ?? null);
-    });
+    groups.get(body).forEach(prepare);
+    body.replaceChildren(...groups.get(body));
   }
 
   function empty(body, measured) {
@@ -54,16 +46,15 @@ function mountRows(table, prepare = () => {}) {
 
   function show(rows) {
     isLong = rows.length > MOST_KEPT_WHOLE;
-    const [first, ...old] = table.tBodies;
-    for (const body of old) body.remove();
-    groups = new Map([[first, rows.slice(0, groupSize(0))]]);
-    refill(first);
-    for (let start = groupSize(0); start < rows.length; start += groupSize(start)) {
-      const body = table.appendChild(document.createElement("tbody"));
+    groups = new Map();
+    for (let start = 0; start < rows.length; start += groupSize(start)) {
+      const body = document.createElement("tbody");
       groups.set(body, rows.slice(start, start + groupSize(start)));
-      if (isLong) empty(body);
-      else refill(body);
+      empty(body);
+      if (start === 0 || !isLong) fill(body);
     }
+    for (const body of [...table.tBodies]) body.remove();
+    table.append(...groups.keys());
     observe();
   }
 
