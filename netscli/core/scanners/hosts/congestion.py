@@ -94,6 +94,13 @@ class Congestion:
     def awaits_canary(self) -> bool:
         return not all(canary.answered for canary in self._rounds[-1])
 
+    @property
+    def is_lossy(self) -> bool:
+        """Whether half of this round's canaries were lost, through no fault of their hosts."""
+        canaries = self._rounds[-1]
+        lost = sum(not canary.answered for canary in canaries)
+        return 0 < len(canaries) <= 2 * lost and len(set(self._lost())) >= HOSTS_THAT_SHOW_LOSS
+
     def is_behind(self, now: float) -> bool:
         usual_s = 0.0 if self._quickest_s == math.inf else 1.5 * self._quickest_s
         return bool(self._in_flight) and now - self._in_flight[0].sent_at > usual_s + LATE_S

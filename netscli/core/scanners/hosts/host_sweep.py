@@ -263,6 +263,7 @@ class _AdaptiveSweeper(_Sweeper):
         self._targets = {target.label: target for target in targets}
         self._gave_up_at = -1.0
         self._known = 0  # How many had answered when this round began.
+        self._known_earlier = 0  # And when the one before it did.
 
     @property
     def is_cut_off(self) -> bool:
@@ -271,7 +272,9 @@ class _AdaptiveSweeper(_Sweeper):
 
     def is_sure(self, rounds: int) -> bool:
         enough = rounds >= (LOSSY_ROUNDS if self.answered_a_retry else CLEAN_ROUNDS)
-        dried_up = len(self.sweep.replies) == self._known or not self.answered_a_retry
+        # One round that finds nobody proves little, and nothing if most of it was dropped.
+        is_quiet = len(self.sweep.replies) == self._known_earlier and not self.congestion.is_lossy
+        dried_up = is_quiet or not self.answered_a_retry
         return enough and dried_up and self.congestion.likely_missing() < NEGLIGIBLE_HOSTS
 
     def is_in_doubt(self) -> bool:
@@ -287,7 +290,7 @@ class _AdaptiveSweeper(_Sweeper):
         return min(SLEEPER_WAIT_S + 2 * self.congestion.slowest_s, LONGEST_WAIT_S)
 
     def begin_round(self) -> None:
-        self._known = len(self.sweep.replies)
+        self._known_earlier, self._known = self._known, len(self.sweep.replies)
         self.congestion.begin_round()
 
     def send(self, target: Target) -> None:
