@@ -7,7 +7,6 @@ from typing import get_args
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
-from textual.driver import Driver
 from textual.screen import Screen
 
 from netscli.runtime import Call
@@ -57,14 +56,6 @@ class NetscliApp(App[None]):
         self._in_old_theme: set[Page] = set()
         self._args, self._call = args, call
         self._tab_bar, self._key_bar = Bar(id="tabs"), KeyBar()
-
-    def get_driver_class(self) -> type[Driver]:
-        chosen = super().get_driver_class()
-        if chosen.__name__ != "LinuxDriver":
-            return chosen
-        from netscli.tui.driver import UnixDriver  # It cannot be imported on Windows.
-
-        return UnixDriver
 
     def get_default_screen(self) -> Screen[None]:
         return BlankScreen()

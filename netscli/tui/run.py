@@ -15,7 +15,6 @@ log = logging.getLogger(__name__)
 
 SWITCH_INTERVAL_S = 0.001  # A key waits this long for a busy scan, each time it needs the GIL.
 FRAMES_PER_S = 250  # A key that changes the layout waits for several. An idle screen draws none.
-ESCAPE_DELAY_MS = 25  # An arrow key starts with Esc too, and its rest has this long to come.
 OBJECTS_PER_COLLECTION = 2000  # Frames leave garbage, and many short pauses go unnoticed.
 
 
@@ -25,7 +24,7 @@ def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
     _require_a_terminal()
     if call.runtime.settings.colour is not False:
         os.environ.pop("NO_COLOR", None)  # Textual would obey even an empty one.
-    set_textual_defaults()
+    os.environ.setdefault("TEXTUAL_FPS", str(FRAMES_PER_S))
     from netscli.tui.app import NetscliApp
 
     # Textual draws on standard error, which is where --debug writes.
@@ -41,13 +40,6 @@ def open_screen(args: UiArgs, call: Call) -> Outcome[None]:
     if app.return_code:
         raise NetscliError("The screen failed. This is a bug; please report it.")
     return call.run.finish(None)
-
-
-def set_textual_defaults() -> None:
-    """Textual reads them as it is imported."""
-    os.environ.setdefault("TEXTUAL_FPS", str(FRAMES_PER_S))
-    if "SSH_CONNECTION" not in os.environ:  # A slow link may split a key, so it keeps Textual's.
-        os.environ.setdefault("ESCDELAY", str(ESCAPE_DELAY_MS))
 
 
 def _require_a_terminal() -> None:
