@@ -21,6 +21,7 @@ from msgspec import Struct
 from netscli import __version__
 from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, NetscliError
+from netscli.core.nesting import is_too_deep
 from netscli.core.run import TICK_S, Run
 from netscli.core.system import trust
 from netscli.core.text import capped, printable, quoted
@@ -32,7 +33,7 @@ log = DebugLog(__name__)
 MAX_REPLY_BYTES = 10 * 2**20
 MAX_PAGES = 1000
 LONGEST_LINK = 2**16  # httpx2 refuses a longer one, but only after seconds of work.
-MAX_NESTING = 100  # What reads or prints a reply recurses.
+MAX_NESTING = 100
 CONNECT_TIMEOUT_S = 10
 RETRY_WAITS_S = (0.5, 1.0, 2.0)
 LONGEST_RETRY_AFTER_S = 10
@@ -74,16 +75,8 @@ def cause_of(error: NetscliError) -> str:
 def decode_json(text: bytes) -> Any:
     """Raises a ValueError for anything else, and for JSON that is nested too deeply."""
     with suppress(msgspec.DecodeError, RecursionError):
-        level = [value := msgspec.json.decode(text)]
-        for _ in range(MAX_NESTING):
-            level = [
-                inner
-                for outer in level
-                if isinstance(outer, (dict, list))
-                for inner in (outer.values() if isinstance(outer, dict) else outer)
-            ]
-            if not level:
-                return value
+        if not is_too_deep(value := msgspec.json.decode(text), MAX_NESTING):
+            return value
     raise ValueError("not usable JSON")
 
 

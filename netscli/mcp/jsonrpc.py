@@ -7,6 +7,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from netscli.core.nesting import is_too_deep
+
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601
@@ -41,17 +43,9 @@ def decode(line: bytes) -> Any:
         raise RpcError(PARSE_ERROR, _TOO_DEEP) from None
     except (ValueError, msgspec.DecodeError) as error:
         raise RpcError(PARSE_ERROR, f"The line is not usable UTF-8 JSON: {error}") from None
-    level = [message]
-    for _ in range(MAX_DEPTH):
-        level = [
-            inner
-            for value in level
-            if isinstance(value, list | dict)
-            for inner in (value.values() if isinstance(value, dict) else value)
-        ]
-        if not level:
-            return message
-    raise RpcError(PARSE_ERROR, _TOO_DEEP)
+    if is_too_deep(message, MAX_DEPTH):
+        raise RpcError(PARSE_ERROR, _TOO_DEEP)
+    return message
 
 
 def id_of_refused(line: bytes) -> RequestId:
