@@ -76,6 +76,7 @@ class User:
         await self.press("/", *text, "enter")
 
     async def click(self, text, **how):
+        await self.until(lambda: any(text in line for line in self.lines))
         y = next(y for y, line in enumerate(self.lines) if text in line)
         await self.pilot.click(offset=(self.lines[y].index(text), y), **how)
 

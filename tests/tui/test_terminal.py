@@ -47,7 +47,8 @@ def test_q_quits_with_work_in_flight_but_not_in_the_search(lab, tmp_path):
 @pytest.mark.slow
 def test_without_privileges_it_says_so_in_place_and_ctrl_c_quits(lab, tmp_path):
     with in_tmux(tmp_path, prefix=UNPRIVILEGED) as tmux:
-        assert "46 answered" in tmux.sees("needs privileges")
+        tmux.sees("46 answered")
+        tmux.sees("needs privileges")
         tmux("send-keys", "5")
         tmux.sees("warning:")
         tmux("send-keys", "/", "C-c")

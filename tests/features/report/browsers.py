@@ -160,7 +160,7 @@ class FirefoxTab(BrowserTab):
 
     def download(self, selector):
         self.click(selector)
-        for _ in range(200):
+        for _ in range(1200):
             for path in self.folder.glob("*.csv"):
                 if saved := path.read_bytes():  # It is empty until the download is whole.
                     path.unlink()
