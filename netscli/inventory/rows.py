@@ -69,8 +69,9 @@ def save(db: sqlite3.Connection, network: int, day: int, record: StoredDevice) -
 
 def networks(db: sqlite3.Connection) -> dict[int, StoredNetwork]:
     """The one scanned last comes first."""
-    found = db.execute("SELECT id, record FROM networks ORDER BY scan DESC")
-    return _Networks({key: from_json(text, StoredNetwork) for key, text in found})
+    found = db.execute("SELECT id, record FROM networks ORDER BY scan DESC").fetchall()
+    checked = msgspec.convert(found, list[tuple[int, str]])
+    return _Networks({key: from_json(text, StoredNetwork) for key, text in checked})
 
 
 def place(db: sqlite3.Connection, mac: str | None) -> SwitchPort | None:
@@ -114,6 +115,8 @@ def changes(db: sqlite3.Connection, where: str, values: Sequence[object]) -> lis
         values,
     )
     checked = msgspec.convert(found.fetchall(), list[_ChangeRow])
+    for _, ip, *_ in checked:
+        spans.number_of(ip)  # Raises here, where it is called damage, and not in a view.
     return [
         InventoryChange(
             kind=kind,

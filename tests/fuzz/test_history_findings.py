@@ -4,10 +4,12 @@ import json
 
 import pytest
 
+from netscli.inventory import recorder
 from netscli.inventory.database import HistoryUnavailable
 from netscli.inventory.store import Inventory
-from tests.fuzz.history import history_file_seeds, with_values
+from tests.fuzz.history import SINCE, history_file_seeds, with_values
 from tests.fuzz.target import saved
+from tests.inventory.stories import visit
 
 DEVICE = {"ip": "10.0.0.1", "mac": None, "first_seen": 1, "last_seen": 1}
 NESTED = "[" * 100_000
@@ -39,6 +41,23 @@ def test_a_history_with_impossible_values_is_called_damaged(
     monkeypatch.setenv("NETSCLI_HISTORY_FILE", str(path))
     done = netscli("report --since 2020-01-01 --output", str(tmp_path / "a.html"), status=1)
     assert "is damaged" in " ".join(done.err.split())
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{"devices": {"ip": "05.0.0.11"}}, {"changes": {"kind": "address_added", "after": "a"}}],
+)
+def test_a_change_at_no_address_is_called_damage(values):
+    with pytest.raises(HistoryUnavailable, match="is damaged"):
+        Inventory(saved(with_values(json.dumps(values)))).changes(SINCE)
+
+
+def test_a_history_whose_networks_have_lost_their_numbers_is_called_damaged():
+    sound = history_file_seeds()[0]
+    damaged = sound.replace(b"id INTEGER PRIMARY KEY, name", b"id INTEGER            , name", 1)
+    assert damaged != sound
+    with pytest.raises(HistoryUnavailable, match="is damaged"):
+        recorder.record(saved(damaged), [visit({1: "R"})])
 
 
 def test_an_older_history_whose_schema_states_a_huge_length_is_called_damaged():
