@@ -48,6 +48,7 @@ def test_a_history_with_impossible_values_is_called_damaged(
     [{"devices": {"ip": "05.0.0.11"}}, {"changes": {"kind": "address_added", "after": "a"}}],
 )
 def test_a_change_at_no_address_is_called_damage(values):
+    values = values | {"networks": {"record": {"name": "a", "subnets": []}}}  # With no other range.
     with pytest.raises(HistoryUnavailable, match="is damaged"):
         Inventory(saved(with_values(json.dumps(values)))).changes(SINCE)
 
