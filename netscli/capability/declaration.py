@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from netscli.capability.parameters import Args, FrontEnd, Parameter, offered_by, run_options
 from netscli.core.debug_log import DebugLog
+from netscli.core.errors import missing_extra
 from netscli.core.events import Event
 from netscli.core.results import Outcome
 from netscli.runtime import Call
@@ -23,11 +24,22 @@ Page = Literal["devices", "diagnosis", "timeline"]  # Each is a script in `mcp/a
 STRUCTURED = ("json", "yaml")
 TABULAR = (*STRUCTURED, "csv", "md")
 
+# For each optional library that a feature imports as it loads: what it is for, and its extra.
+_EXTRAS = {
+    "httpx2": ("NetBox or Nautobot", "netbox"),
+    "paramiko": ("Logging in to devices", "devices"),
+}
+
 
 def load(reference: str) -> Any:
     """What "module:name" names."""
     module, _, name = reference.partition(":")
-    return getattr(import_module(module), name)
+    try:
+        return getattr(import_module(module), name)
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        raise missing_extra(*_EXTRAS[error.name]) from None
 
 
 class Effects(enum.Enum):

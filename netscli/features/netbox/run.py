@@ -1,23 +1,18 @@
 """Hands each request to the NetBox client."""
 
-from importlib.util import find_spec
 from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
 
 from netscli.capability.parameters import Args
-from netscli.core.errors import InvalidInput, Refused, missing_extra
+from netscli.core.errors import InvalidInput, Refused
 from netscli.core.results import Outcome
 from netscli.features.netbox import spec
-from netscli.integrations.netbox.results import NetBoxPage, Object
-from netscli.runtime import Call
-
-if not find_spec("httpx2"):
-    raise missing_extra("NetBox", "netbox")
-
 from netscli.integrations.netbox import reading, validator
+from netscli.integrations.netbox.results import NetBoxPage, Object
 from netscli.integrations.netbox.writes import Operation, write
+from netscli.runtime import Call
 from netscli.settings.integrations import DEFAULT_SCRIPT
 
 
