@@ -8,6 +8,7 @@ from functools import cached_property
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 
 from netscli.core.budget import Budget
 from netscli.core.policy import Policy
@@ -116,11 +117,14 @@ class Authority:
             x509.Name.from_rfc4514_string(f"CN={each}") for each in ("Test CA", name)
         )
         expiry = datetime.now(UTC) + timedelta(days=days_left)
-        return (
+        builder = (
             x509.CertificateBuilder(issuer, subject, key.public_key(), x509.random_serial_number())
             .not_valid_before(expiry - timedelta(days=365))
             .not_valid_after(expiry)
             .add_extension(extension, critical=False)
-            .sign(self._key, hashes.SHA256())
-            .public_bytes(serialization.Encoding.PEM)
         )
+        while True:
+            certificate = builder.sign(self._key, hashes.SHA256())
+            # Wine rejects the 1 signature in 128 whose r or s begins with a zero byte.
+            if min(decode_dss_signature(certificate.signature)).bit_length() > 248:
+                return certificate.public_bytes(serialization.Encoding.PEM)
