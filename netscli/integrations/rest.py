@@ -21,11 +21,11 @@ from msgspec import Struct
 from netscli import __version__
 from netscli.core.debug_log import DebugLog
 from netscli.core.errors import CouldNotTest, InvalidInput, NetscliError
-from netscli.core.nesting import is_too_deep
 from netscli.core.run import TICK_S, Run
 from netscli.core.system import trust
 from netscli.core.text import capped, printable, quoted
 from netscli.core.threads import Task
+from netscli.integrations.reply_checks import decode_json
 from netscli.settings.endpoint import Endpoint
 
 log = DebugLog(__name__)
@@ -33,7 +33,6 @@ log = DebugLog(__name__)
 MAX_REPLY_BYTES = 10 * 2**20
 MAX_PAGES = 1000
 LONGEST_LINK = 2**16  # httpx2 refuses a longer one, but only after seconds of work.
-MAX_NESTING = 100
 CONNECT_TIMEOUT_S = 10
 RETRY_WAITS_S = (0.5, 1.0, 2.0)
 LONGEST_RETRY_AFTER_S = 10
@@ -70,19 +69,6 @@ class OutcomeUnknown(NetscliError):
 def cause_of(error: NetscliError) -> str:
     """What went wrong, for a caller that gives its own account of what was written."""
     return error.cause if isinstance(error, NotSent | OutcomeUnknown) else str(error)
-
-
-def decode_json(text: bytes) -> Any:
-    """Raises a ValueError for anything else, and for JSON that is nested too deeply."""
-    with suppress(msgspec.DecodeError, RecursionError):
-        if not is_too_deep(value := msgspec.json.decode(text), MAX_NESTING):
-            return value
-    raise ValueError("not usable JSON")
-
-
-def require_type(value: object, kind: object) -> None:
-    """A struct takes whatever it is given, so one made from a reply is checked before its use."""
-    msgspec.convert(msgspec.to_builtins(value), kind)
 
 
 class _Failure(Exception):

@@ -10,7 +10,8 @@ from msgspec import Struct
 from netscli.core.errors import Refused
 from netscli.core.run import Run
 from netscli.core.targets import MAX_ADDRESSES, Span
-from netscli.integrations.rest import Query, RestClient, require_type
+from netscli.integrations.reply_checks import require_type
+from netscli.integrations.rest import Query, RestClient
 from netscli.settings.integrations import Backend
 
 GLOBAL = "Global"

@@ -21,7 +21,8 @@ from netscli.features.sync.documented import (
 from netscli.features.sync.observed import Observed
 from netscli.features.sync.plan import SyncPlan
 from netscli.features.sync.planner import match_devices
-from netscli.integrations.rest import Path, RestClient, require_type
+from netscli.integrations.reply_checks import require_type
+from netscli.integrations.rest import Path, RestClient
 from netscli.integrations.source_of_truth.lookup import VALUES_A_QUERY, Row, id_of, rows
 from netscli.settings.integrations import Backend
 

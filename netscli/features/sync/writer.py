@@ -17,7 +17,8 @@ from netscli.features.sync.adapter import BackendAdapter
 from netscli.features.sync.documented import Id, Ref
 from netscli.features.sync.names import match_interfaces
 from netscli.features.sync.plan import SyncPlan, SyncStep
-from netscli.integrations.rest import ApiError, OutcomeUnknown, RestClient, cause_of, require_type
+from netscli.integrations.reply_checks import require_type
+from netscli.integrations.rest import ApiError, OutcomeUnknown, RestClient, cause_of
 from netscli.integrations.source_of_truth.batches import send_or_bisect, timed_batches
 from netscli.integrations.source_of_truth.lookup import Row
 from netscli.settings.integrations import BACKEND_NAMES

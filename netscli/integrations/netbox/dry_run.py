@@ -18,7 +18,8 @@ from netscli.core.run import Run
 from netscli.core.text import capped, printable
 from netscli.integrations.netbox import validator
 from netscli.integrations.netbox.connection import NetBox, Version
-from netscli.integrations.rest import ApiError, OutcomeUnknown, Path, Query, cause_of, decode_json
+from netscli.integrations.reply_checks import decode_json
+from netscli.integrations.rest import ApiError, OutcomeUnknown, Path, Query, cause_of
 
 log = DebugLog(__name__)
 

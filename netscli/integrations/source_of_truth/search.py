@@ -6,7 +6,8 @@ from typing import Any
 from netscli.core.errors import CouldNotTest, InvalidInput
 from netscli.core.run import Run
 from netscli.core.text import quoted
-from netscli.integrations.rest import Query, RestClient, require_type
+from netscli.integrations.reply_checks import require_type
+from netscli.integrations.rest import Query, RestClient
 from netscli.integrations.source_of_truth.lookup import ROWS_A_PAGE, Row, find_role, find_site, rows
 from netscli.integrations.source_of_truth.results import DocumentedDevice
 from netscli.settings.integrations import Backend
