@@ -54,6 +54,8 @@ class Api:
     def set_up_the_product(self, monkeypatch):
         monkeypatch.setenv(f"{self.name.upper()}_URL", self.url)
         monkeypatch.setenv(f"{self.name.upper()}_TOKEN", self.token)
+        # The first call waits for NetBox to build its schema, which a busy machine makes slow.
+        monkeypatch.setenv("NETSCLI_MCP_CALL_TIMEOUT", "300")
         return self
 
 

@@ -112,9 +112,11 @@ def test_a_long_table_holds_few_rows_yet_scrolls_through_all_in_order(tab):
 def test_a_search_or_a_sort_brings_the_first_match_into_view(tab, campus):
     tab.open(campus)
     tab.press("/", "1")
+    tab.settle()
     assert tab.in_view("#device-0")
     scroll_table(tab, 5000)
     tab.press(*"0.0.1.")
+    tab.settle()
     assert tab.in_view("#device-220")
     scroll_table(tab, 2000)
     sort_by(tab, 1)
