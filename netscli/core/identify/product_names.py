@@ -17,7 +17,8 @@ _AS_WRITTEN = (
     "PowerMTA", "GroupWise", "CommuniGate Pro", "Kerio Connect", "IceWarp", "ZMailer",
     "Dovecot", "Qpopper", "Lotus Domino", "IBM Domino", "HCL Domino",
     "Jetty", "RomPager", "EmWeb", "Appweb", "GlassFish", "WebLogic", "WebSphere", "DSView",
-    "Lotus Expeditor", "MiniUPnPd", "tnftpd", "lukemftpd", "NetBSD-ftpd", "QVT/Net", "VShell",
+    "Lotus Expeditor", "MiniUPnPd", "tnftpd", "lukemftpd", "NetBSD-ftpd", "Linux-ftpd",
+    "QVT/Net", "VShell",
     "MOVEit DMZ", "MOVEit Transfer", "NTMail", "Oracle XML DB", "Post.Office",
     "Mongrel", "Microsoft-PWS",
 )  # fmt: skip

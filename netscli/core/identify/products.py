@@ -39,6 +39,8 @@ _EDITION = re.compile(r"[ -]\d\d?[cgi]$| (?:Pro|Freeware)$|-Framework$|/.*")
 _COMMENT = re.compile(r"\s\([^()]*\)")
 _NAME_START = re.compile(r"[^\W\d_]|\d[A-Z]|\d[a-z]{3}")  # 3Com and 3ware, but not 2nd or 64bit.
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_.!+-]*\d{0,3}[a-z]?(?: [A-Za-z][\w.!+-]*){0,4}")
+_MYSQL_COMPATIBLE = re.compile(r"-([A-Za-z]{3,}(?:-[A-Za-z]+)?)[- ]v?(\d+(?:\.\d+)+)")
+_MYSQL_BUILD = re.compile(r"log|debug|community|enterprise|percona|rel|ndb|wsrep|galera", re.I)
 
 # Each turns a greeting into one with a name and then its version, and no other number between.
 _GREETING_REWRITES = (
@@ -74,10 +76,7 @@ def in_server_header(text: str) -> Software:
     # UPnP orders the header "system UPnP/1.0 product", though not every device obeys.
     before, *after = re.split(r"\bUPnP/\d\.\d", text, maxsplit=1, flags=re.I)
     for part in (*after, before):
-        uncommented = _COMMENT.sub(lambda comment: ";".ljust(len(comment[0])), part)
-        first, end = next(_named_versions(uncommented), (None, None))
-        # Later tokens are modules and libraries, so only the first may be a known name.
-        if found := _known_product(part, before=end) or first:
+        if found := _leading_product(part):
             return found
     return _bare_name(text)
 
@@ -90,7 +89,7 @@ def in_ssh_greeting(text: str) -> Software:
     if leading := re.match(r"(\d+(?:\.\d+)+) (.+)", text):  # Some put the version first.
         name, version = _known_product(leading[2]) or _bare_name(leading[2])
         return Software(name, name and (version or leading[1]))
-    return _known_product(text) or _first_named(text) or _bare_name(text)
+    return _leading_product(text) or _first_named(text) or _bare_name(text)
 
 
 def in_mysql_greeting(text: str) -> Software:
@@ -110,6 +109,10 @@ def in_mysql_greeting(text: str) -> Software:
     number = r"\d+\.\d+\.\d+(?:\.\d+)?(?:sp\d+|[a-z]\b)?(?:-ndb-\d+\.\d+\.\d+)?"
     if not (version := re.match(number, text)):
         return Software()
+    # Proxies and other databases that speak the protocol follow with their own name and version.
+    own = _MYSQL_COMPATIBLE.match(text, version.end())
+    if own and not any(map(_is_mysql_build, own[1].split("-"))):
+        return Software(own[1], own[2])
     # Percona adds its own release: 5.6.17-65.0, 5.1.67-rel14.3.
     suffix = text[version.end() :].lower()
     percona = re.match(r"(?:-|-?rel|-rc)\d\d\.\d\d?(?:-|$)", suffix) or "percona" in suffix
@@ -118,6 +121,17 @@ def in_mysql_greeting(text: str) -> Software:
 
 def without_host_names(text: str) -> str:
     return _HOST.sub(lambda host: host[0] if product_names.is_known(host[0]) else ";", text)
+
+
+def _is_mysql_build(word: str) -> bool:
+    return bool(_MYSQL_BUILD.fullmatch(word) or PLATFORM.fullmatch(word))
+
+
+def _leading_product(text: str) -> Software | None:
+    """Later tokens are modules and libraries, so only the first may be a known name."""
+    uncommented = _COMMENT.sub(lambda comment: ";".ljust(len(comment[0])), text)
+    first, end = next(_named_versions(uncommented), (None, None))
+    return _known_product(text, before=end) or first
 
 
 def _known_product(

@@ -134,6 +134,15 @@ RULES = {
         ("http", "3Com/1.2", "3Com", "1.2"),
         ("http", "Quokka(R) Console", "Quokka Console", None),
     ],
+    "a server is not named after its library, or after the one that it imitates": [
+        ("ssh", "QuokkaGit_4.1.0 (APACHE-SSHD-2.12.1)", "QuokkaGit", "4.1.0"),
+        ("ftp", "nas FTP server (Version 6.4/OpenBSD/Linux-ftpd-0.16)", "Linux-ftpd", "0.16"),
+        ("mysql", "8.0.30-QuokkaDB-v2.4.1", "QuokkaDB", "2.4.1"),
+        ("mysql", "5.7.22-Quokka-Proxy 5.4.0", "Quokka-Proxy", "5.4.0"),
+        ("mysql", "5.7.30-Ubuntu-18.04", "MySQL", "5.7.30"),
+        ("mysql", "5.6.21-log-wsrep-25.10", "MySQL", "5.6.21"),
+        ("mysql", "5.7.30-percona-33.1", "Percona Server", "5.7.30"),
+    ],
     "a product has its usual name, whatever its token or former name": [
         ("http", "ATS/9.2.3", "Apache Traffic Server", "9.2.3"),
         ("http", "Abyss/2.16.4-X1-Win32", "Abyss Web Server X1", "2.16.4"),
